@@ -1,0 +1,1 @@
+"""Reference models, and the speed and accuracy benchmarks."""

@@ -1,0 +1,82 @@
+"""The Symmetric Local Search Network (Cheng et al., COLING 2020)."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from benchmarks.reference.batch import Batch
+from benchmarks.reference.clauses import ClauseNetwork, each_side, known_mean_loss
+from benchmarks.reference.layers import BiLSTM, Dense, Weights
+from benchmarks.reference.network import SIDES, Outputs
+
+
+class SLSN(ClauseNetwork):
+    """`predict` gives, for SIDE in emotion and cause:
+
+    SIDE           [clauses, 2]
+    SIDE.partners  [clauses, 2k+1]: P(the clause at offset -k..k is this one's partner); zero
+                   outside the document, and where P(SIDE) does not pass `gate`
+    category       [clauses, categories], if the weights have that layer
+    """
+
+    def __init__(
+        self,
+        weights: Weights,
+        *,
+        radius: int = 2,
+        alpha: float = 0.6,
+        beta: float = 0.8,
+        eta: float = 5.0,
+        gate: float = 0.5,
+        word_dropout: float = 0.0,
+        clause_dropout: float = 0.0,
+        category_loss: float = 1.0,
+        category_feedback: bool = False,
+    ) -> None:
+        super().__init__(weights, category_loss, category_feedback)
+        self.search = each_side(BiLSTM, weights, "search")
+        self.partner = each_side(Dense, weights, "partner")
+        self.offsets = torch.arange(-radius, radius + 1)[:, None]
+        self.alpha, self.beta, self.eta, self.gate = alpha, beta, eta, gate
+        self.word_dropout, self.clause_dropout = word_dropout, clause_dropout
+
+    def forward(self, batch: Batch) -> Outputs:
+        clauses = batch.clauses
+        states = {
+            side: self.context[side](F.dropout(x, self.clause_dropout, self.training), clauses)
+            for side, x in self.encode(batch, self.word_dropout, one_mask=False).items()
+        }
+        outputs = self.categorise(states["emotion"])
+        for side, other in (SIDES, SIDES[::-1]):
+            logits = self.label[side](states[side])
+            anchors = (logits.softmax(1, self.dtype)[:, 1] > self.gate).nonzero()[:, 0]
+            places = anchors + self.offsets  # [2k+1, anchors]
+            inside = (places >= clauses.start[anchors]) & (places < clauses.stop[anchors])
+            window = F.embedding(places * inside, states[other])
+            scores = (window * states[side].index_select(0, anchors)).sum(2)
+            shares = scores.masked_fill(~inside, -torch.inf).softmax(0)
+            searched = self.search[side].rectangle(shares[..., None] * window)
+            outputs[side] = logits
+            outputs[f"{side}.anchors"], outputs[f"{side}.inside"] = anchors, inside
+            outputs[f"{side}.partners"] = self.partner[side](searched)
+        return outputs
+
+    def loss(self, batch: Batch, outputs: Outputs) -> Tensor:
+        total = self.category_term(batch, outputs)
+        for side, share in zip(SIDES, (self.alpha, 1 - self.alpha), strict=True):
+            logits, anchors = outputs[side], outputs[f"{side}.anchors"]
+            own = F.cross_entropy(logits, batch.labels(side), logits.new_tensor([1, self.eta]))
+            ends = anchors, anchors + self.offsets
+            gold = batch.is_pair(*(ends if side == "emotion" else ends[::-1]))
+            gold = gold.masked_fill(~outputs[f"{side}.inside"], -1)
+            local = known_mean_loss(outputs[f"{side}.partners"].flatten(0, 1), gold.flatten())
+            total = total + share * (self.beta * own + (1 - self.beta) * local)
+        return total
+
+    def probabilities(self, outputs: Outputs) -> Outputs:
+        found = super().probabilities({name: x for name, x in outputs.items() if "." not in name})
+        for side in SIDES:
+            local = outputs[f"{side}.partners"].softmax(2)[..., 1] * outputs[f"{side}.inside"]
+            partners = local.new_zeros(len(found[side]), len(self.offsets))
+            found[f"{side}.partners"] = partners.index_copy(0, outputs[f"{side}.anchors"], local.T)
+        return found
