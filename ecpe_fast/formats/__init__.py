@@ -1,0 +1,5 @@
+"""Reading and writing documents."""
+
+from ecpe_fast.formats.reading import read
+
+__all__ = ["read"]

@@ -1,0 +1,109 @@
+"""A file or stream as lines of text, with faults that name it."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import PurePath
+from typing import BinaryIO
+
+from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.files import PathLike
+from ecpe_fast.text import limits
+
+PathOrStream = PathLike | BinaryIO
+
+
+def name_of(file: PathOrStream) -> str:
+    if isinstance(file, str | os.PathLike):
+        return os.fspath(file)
+    if isinstance(file, io.TextIOBase) or not (hasattr(file, "read") or hasattr(file, "write")):
+        raise InputError(f"expected a path or a binary stream, not {type(file).__name__}")
+    name = getattr(file, "name", None)
+    return name if isinstance(name, str) else "<stream>"
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(name).suffix.lower()
+
+
+def quoted(value: object) -> str:
+    """A value from a file, short enough for a one-line message."""
+    shown = repr(value.strip() if isinstance(value, str) else value)
+    return shown if len(shown) <= 50 else shown[:47] + "..."
+
+
+class Source:
+    """An open input, read once from start to end."""
+
+    def __init__(self, name: str, stream: BinaryIO, text: io.TextIOWrapper) -> None:
+        self.name = name
+        self.stream = stream
+        self._text = text
+        self._unread = self._decode()
+        self._peeked: list[str] = []
+
+    def peek(self, count: int) -> list[str]:
+        """The first `count` lines that are not blank, stripped. `lines` still gives them."""
+        head = [line.strip() for line in self._peeked if line.strip()]
+        while len(head) < count and (line := next(self._unread, "")):
+            self._peeked.append(line)
+            if line.strip():
+                head.append(line.strip())
+        return head[:count]
+
+    def lines(self) -> Iterator[str]:
+        """Every line, with its ending."""
+        yield from self._peeked
+        yield from self._unread
+
+    def fault(self, line: int | None, cause: str) -> FileError:
+        return FileError(
+            f"{self.name}: {cause}" if line is None else f"{self.name}, line {line}: {cause}"
+        )
+
+    def _decode(self) -> Iterator[str]:
+        number = 0
+        advice = 'save it as UTF-8, or name its encoding, as in encoding="gb18030" or "utf-16"'
+        try:
+            while line := self._text.readline(limits.LINE_CHARACTERS + 1):
+                number += 1
+                if len(line) > limits.LINE_CHARACTERS:
+                    raise self.fault(
+                        number, f"a line may have up to {limits.LINE_CHARACTERS:,} characters"
+                    )
+                if "\0" in line:
+                    raise self.fault(number, f"a NUL character, so this is not text: {advice}")
+                # A byte-order mark also turns up within files that were joined end to end.
+                yield line.removeprefix("\ufeff") or "\n"
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):  # text is decoded a block ahead
+                number += error.object.count(b"\n", 0, error.start)
+            raise self.fault(number + 1, f"not {self._text.encoding} text: {advice}") from None
+        except OSError as error:
+            raise self.fault(None, f"cannot read: {error.strerror or error}") from error
+
+
+@contextmanager
+def opened(file: PathOrStream, encoding: str) -> Iterator[Source]:
+    """Open a path, or borrow a stream and leave it open."""
+    name = name_of(file)
+    with ExitStack() as stack:
+        try:
+            stream = (
+                stack.enter_context(open(file, "rb"))
+                if isinstance(file, str | os.PathLike)
+                else file
+            )
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise FileError(f"{name}: cannot read: {cause}") from error
+        try:
+            text = io.TextIOWrapper(stream, encoding, newline="")
+        except (LookupError, TypeError):
+            raise InputError(f"unknown encoding {encoding!r}") from None
+        try:
+            yield Source(name, stream, text)
+        finally:
+            if not stream.closed:
+                text.detach()
