@@ -1,0 +1,63 @@
+"""Vectors learned from the user's own text, with gensim's FastText."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from ecpe_fast.errors import InputError
+from ecpe_fast.vectors.keyed import commonest_ngrams, ngram_rows
+from ecpe_fast.vectors.packages import require
+from ecpe_fast.vectors.pieces import spelling
+from ecpe_fast.vectors.word_vectors import WordVectors
+
+MAX_WORDS = 30_000
+MAX_NGRAMS = 10_000
+
+_BUCKETS = 100_000  # gensim's 2,000,000 would take 1.6 GB
+_WORDS_TO_READ = 1_500_000  # over all epochs
+_MAX_EPOCHS = 50
+_MAX_SENTENCE_WORDS = 10_000  # gensim ignores the rest of a longer one
+
+
+def train_on_corpus(
+    sentences: Sequence[Sequence[str]], counts: Counter[str], dimension: int, seed: int
+) -> WordVectors:
+    """Skip-gram with character n-grams. `counts` holds the spellings of the sentences' words."""
+    fasttext = require("gensim.models.fasttext", "gensim")
+    # gensim cannot encode a lone surrogate.
+    counts = Counter({word: n for word, n in counts.most_common() if word.isprintable()})
+    total = counts.total()
+    if not total:
+        raise InputError("there are no words to learn vectors from")
+    common = {word: n for word, n in counts.most_common(MAX_WORDS) if n > 1} or counts
+    # A Chinese character means as much as several letters.
+    short_words = sum(map(len, counts)) < 3.5 * len(counts)
+    shortest, longest = (1, 2) if short_words else (3, 5)
+    model = fasttext.FastText(
+        vector_size=dimension,
+        sg=1,
+        min_n=shortest,
+        max_n=longest,
+        min_count=1,
+        bucket=min(_BUCKETS, 20 * len(common)),
+        workers=1,  # more would make the result depend on timing
+        seed=seed % 2**32,
+    )
+    model.build_vocab_from_freq(common)
+    shared = {word: word for word in counts}  # one copy of each string
+    text = [
+        [shared.get(spelling(word)) for word in sentence[start : start + _MAX_SENTENCE_WORDS]]
+        for sentence in sentences
+        for start in range(0, len(sentence), _MAX_SENTENCE_WORDS)
+    ]
+    epochs = min(_MAX_EPOCHS, math.ceil(_WORDS_TO_READ / total))
+    model.train(text, total_examples=len(text), epochs=epochs)
+
+    keyed = model.wv
+    ngrams = commonest_ngrams(keyed, common, MAX_NGRAMS)
+    rows = np.concatenate([ngram_rows(keyed, ngrams), keyed.vectors])
+    # Skip-gram vectors share one large component, which would use up most of their length.
+    rows -= keyed.vectors.mean(0)
+    return WordVectors.rounded(keyed.index_to_key, ngrams, rows)

@@ -1,0 +1,156 @@
+"""A table of words and pieces that gives every word a vector."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecpe_fast.archive import Arrays, pack_strings, read_archive, unpack_strings, write_archive
+from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.files import PathLike
+from ecpe_fast.vectors.pieces import NGrams, Pieces, WordPieces, spelling
+from ecpe_fast.vectors.rows import fixed_random, sum_and_scale
+
+DEFAULT_DIMENSION = 200
+MAX_DIMENSION = 4096
+
+_KIND, _VERSION = "vectors", 1
+_BLOCK_WORDS = 64  # keeps a lookup's temporaries in the CPU's cache
+
+
+class WordVectors:
+    """Frozen vectors. Letter case, and anything past a word's 100th character, is ignored.
+
+    A word gets its own row, or else the sum of its pieces' rows, scaled to an RMS of 0.2.
+    With neither it gets a U(-0.1, 0.1) row that depends on its spelling alone.
+
+    Attributes:
+        words: The words that have a row of their own.
+        pieces: How other words are cut up, if the source has pieces.
+        table: [pieces + words, dimension], the pieces first.
+    """
+
+    def __init__(
+        self, words: Sequence[str], pieces: Pieces | None, table: NDArray[np.float16]
+    ) -> None:
+        first_word = len(pieces.names) if pieces else 0
+        if table.dtype != np.float16 or table.ndim != 2 or len(table) != first_word + len(words):
+            raise InputError("the vectors' table must be float16, with a row a word and piece")
+        check_dimension(table.shape[1])
+        # Infinity and NaN have the largest bit patterns of each sign; isfinite is slow on fp16.
+        if (
+            table.view(np.int16).max(initial=0) >= 0x7C00
+            or table.view(np.uint16).max(initial=0) >= 0xFC00
+        ):
+            raise InputError("the vectors hold NaN or infinity")
+        self.words = words
+        self.pieces = pieces
+        self.table = np.ascontiguousarray(table)
+        self._rows = dict(zip(words, count(first_word)))
+
+    @classmethod
+    def rounded(
+        cls, words: Sequence[str], pieces: Pieces | None, rows: NDArray[np.floating[Any]]
+    ) -> "WordVectors":
+        """From rows of any scale. Pieces share one factor, so that their sums keep direction."""
+        if not np.isfinite(rows).all():
+            raise InputError("the vectors hold NaN or infinity")
+        peaks = np.maximum(rows.max(1), -rows.min(1))[:, None]
+        first_word = len(rows) - len(words)
+        peaks[:first_word] = peaks[:first_word].max(initial=0)
+        peaks[peaks == 0] = 1
+        return cls(words, pieces, (rows / peaks).astype(np.float16))
+
+    @property
+    def dimension(self) -> int:
+        """The width of a vector."""
+        return int(self.table.shape[1])
+
+    def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """[len(words), dimension]. A word's vector does not depend on the others, to the bit."""
+        if isinstance(words, str):
+            raise InputError("lookup takes a list of words, not one string")
+        if 0 < len(words) <= _BLOCK_WORDS:
+            return self._lookup_block(words)
+        vectors = np.empty((len(words), self.dimension), np.float32)
+        for start in range(0, len(words), _BLOCK_WORDS):
+            block = slice(start, start + _BLOCK_WORDS)
+            vectors[block] = self._lookup_block(words[block])
+        return vectors
+
+    def _lookup_block(self, words: Sequence[str]) -> NDArray[np.float32]:
+        rows, pieces = self._rows, self.pieces
+        ids: list[int] = []
+        offsets = [0]
+        unknown = {}
+        for word in map(spelling, words):
+            if word in rows:
+                ids.append(rows[word])
+            elif pieces and (found := pieces.ids(word)):
+                ids += found
+            else:
+                unknown[len(offsets) - 1] = word
+            offsets.append(len(ids))
+        vectors = sum_and_scale(self.table, np.array(ids, np.int64), np.array(offsets, np.int64))
+        if unknown:
+            vectors[list(unknown)] = fixed_random(list(unknown.values()), self.dimension)
+        return vectors
+
+    def to_arrays(self) -> Arrays:
+        """Everything that `from_arrays` needs."""
+        arrays: Arrays = {"table": self.table, "words": pack_strings(self.words)}
+        if isinstance(self.pieces, WordPieces):
+            arrays["word_pieces"] = pack_strings(self.pieces.names)
+            arrays["strip_accents"] = np.array([self.pieces.strip_accents], np.int64)
+        elif isinstance(self.pieces, NGrams):
+            arrays["ngrams"] = pack_strings(self.pieces.names)
+            arrays["ngram_sizes"] = np.array([self.pieces.shortest, self.pieces.longest], np.int64)
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "WordVectors":
+        """The inverse of `to_arrays`. Anything else raises `InputError`."""
+        pieces: Pieces | None
+        match sorted(arrays):
+            case ["table", "words"]:
+                pieces = None
+            case ["strip_accents", "table", "word_pieces", "words"]:
+                (strip_accents,) = _integers(arrays, "strip_accents", 1)
+                pieces = WordPieces(unpack_strings(arrays["word_pieces"]), bool(strip_accents))
+            case ["ngram_sizes", "ngrams", "table", "words"]:
+                shortest, longest = _integers(arrays, "ngram_sizes", 2)
+                pieces = NGrams(unpack_strings(arrays["ngrams"]), shortest, longest)
+            case _:
+                raise InputError("the vectors have missing or unknown arrays")
+        return cls(unpack_strings(arrays["words"]), pieces, arrays["table"])
+
+    def save(self, path: PathLike) -> None:
+        """Write a file that `vectors=` takes."""
+        write_archive(path, _KIND, _VERSION, {}, self.to_arrays())
+
+    @classmethod
+    def load(cls, path: PathLike) -> "WordVectors":
+        """Read a file that `save` wrote."""
+        _, arrays = read_archive(path, _KIND, _VERSION)
+        try:
+            return cls.from_arrays(arrays)
+        except InputError as error:
+            raise FileError(f"{path}: {error}") from error
+
+    def __repr__(self) -> str:
+        pieces = len(self.table) - len(self.words)
+        return f"<WordVectors: {len(self.words)} words, {pieces} pieces, {self.dimension}-d>"
+
+
+def check_dimension(dimension: int) -> None:
+    """Refuse a width that no table may have."""
+    if not isinstance(dimension, int | np.integer) or not 2 <= dimension <= MAX_DIMENSION:
+        raise InputError(f"vectors must have 2 to {MAX_DIMENSION} dimensions, not {dimension!r}")
+
+
+def _integers(arrays: Mapping[str, NDArray[Any]], name: str, length: int) -> list[int]:
+    if arrays[name].dtype != np.int64 or arrays[name].shape != (length,):
+        raise InputError(f"the vectors' {name!r} must be {length} int64 values")
+    return [int(value) for value in arrays[name]]
