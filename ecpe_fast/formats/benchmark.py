@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
+from typing import BinaryIO
 
-from ecpe_fast.documents import Document
-from ecpe_fast.formats.labels import category, pair_fault
+from ecpe_fast.documents import Document, Unit
+from ecpe_fast.errors import InputError
+from ecpe_fast.formats.labels import category, pair_indices
+from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, quoted
 
-_HEADER = re.compile(r"(\S+)\s+(\d{1,9})")
+_CLAUSE_START = r"\s*\d+\s*([,|])"
+_CLAUSE = re.compile(_CLAUSE_START)
+_HEADER = re.compile(rf"(?!{_CLAUSE_START})\s*(?P<id>\S+)\s+(?P<count>\d{{1,9}})\s*")
 _PAIR = re.compile(r"\(\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*\)")
-_AFTER_HEADER = re.compile(r"\[?\(\s*\d+\s*,|1\s*,[^,]*,[^,]*,|1\s*\|[^|]*\|[^|]*\|")
-_UTTERANCE = re.compile(r"\s*\d+\s*\|")
-_CLAUSE = re.compile(r"\s*\d+\s*[,|]")
-_CLAUSE_FORM = "NUMBER,CATEGORY,KEYWORD,words"
-_UTTERANCE_FORM = "NUMBER | SPEAKER | CATEGORY | words | TIMESTAMP"
+_AFTER_HEADER = re.compile(rf"\[?{_PAIR.pattern}|1\s*(?:,[\w& ]*,[^,]*,|\|[^|]*\|[^|]*\|)")
+_FORMS = {",": "NUMBER,CATEGORY,KEYWORD,words", "|": "NUMBER | SPEAKER | CATEGORY | words | TIME"}
+
+Lines = Iterator[tuple[int, str]]
 
 
 def may_start(line: str) -> bool:
@@ -23,53 +27,72 @@ def may_start(line: str) -> bool:
 
 def recognises(head: Sequence[str]) -> bool:
     """Whether a document starts within these lines."""
-    return any(
-        may_start(a) and _AFTER_HEADER.match(b) for a, b in zip(head, head[1:], strict=False)
-    )
+    return any(may_start(a) and _AFTER_HEADER.match(b) for a, b in pairwise(head))
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source) -> Iterator[Entry]:
     lines = ((number, line) for number, line in enumerate(source.lines(), 1) if not line.isspace())
-    previous = None
+    document = None
     for start, line in lines:
-        header = _HEADER.fullmatch(line.strip())
-        if _CLAUSE.match(line) and previous:
+        if header := _HEADER.fullmatch(line):
+            document = _document(source, lines, start, header["id"], int(header["count"]))
+            yield document, {}, start
+        elif document and _CLAUSE.match(line):
             raise source.fault(
                 start,
-                f"wrong clause count: document {previous.id} has more clauses "
-                f"than the {len(previous.clauses)} that its first line gives",
+                f"wrong clause count: document {document.id} has more clauses "
+                f"than the {len(document.clauses)} that its first line gives",
             )
-        if not header:
+        else:
             raise source.fault(start, f"expected 'ID CLAUSE_COUNT', found {quoted(line)}")
-        previous = _document(source, lines, start, header[1], int(header[2]))
-        yield previous
 
 
-def _document(
-    source: Source, lines: Iterator[tuple[int, str]], start: int, id: str, count: int
-) -> Document:
+def write(documents: Sequence[Document], stream: BinaryIO) -> None:
+    for document in documents:
+        if document.pairs is None:
+            raise InputError(f"document {document.id} is unlabelled")
+        if not document.segmented:
+            raise InputError(
+                f"document {document.id} is not segmented (ecpe_fast.formats.segment does that)"
+            )
+        pairs = [f"({emotion + 1},{cause + 1})" for emotion, cause in document.pairs]
+        lines = [f"{document.id} {len(document.clauses)}"]
+        lines.append(" " + ", ".join(pairs) if document.unit == "clause" else ",".join(pairs))
+        for at, text in enumerate(document.clauses):
+            if document.unit == "clause":
+                lines.append(f"{at + 1},{document.emotions.get(at, 'null')},null,{text}")
+            else:
+                lines.append(f"{at + 1} | - | {document.emotions.get(at, 'neutral')} | {text} | -")
+        stream.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
+
+
+def _document(source: Source, lines: Lines, start: int, id: str, count: int) -> Document:
     body = list(islice(lines, min(count, 1)))
     pairs = []
-    if body and not _CLAUSE.match(body[0][1]) and not may_start_next(body[0][1]):
+    # A document without pairs has a blank line for them, and blank lines never get here.
+    if body and not (_CLAUSE.match(body[0][1]) or may_start(body[0][1])):
         pairs = _pairs(source, *body.pop(), count)
     body += islice(lines, count - len(body))
 
-    utterances = bool(body and _UTTERANCE.match(body[0][1]))
-    separator = "|" if utterances else ","
+    first = _CLAUSE.match(body[0][1]) if body else None
+    separator = first[1] if first else ","
+    unit: Unit = "clause" if separator == "," else "utterance"
     clauses: list[str] = []
     emotions = {}
     for at, (number, line) in enumerate(body):
         fields = line.split(separator, 3)
         if len(fields) < 4 or fields[0].strip() != str(at + 1):
-            if may_start_next(line):
+            if may_start(line):
                 break
-            form = _UTTERANCE_FORM if utterances else _CLAUSE_FORM
             raise source.fault(
-                number, f"expected clause {at + 1} of document {id} as {form}, found {quoted(line)}"
+                number,
+                f"expected clause {at + 1} of document {id} as {_FORMS[separator]}, "
+                f"found {quoted(line)}",
             )
-        label, text = fields[2 if utterances else 1], fields[3]
-        if utterances and "|" in text:
-            text = text.rpartition("|")[0]
+        if unit == "clause":
+            label, text = fields[1], fields[3]
+        else:
+            label, text = fields[2], fields[3].rsplit("|", 1)[0]
         clauses.append(text.strip())
         if label != "null" and (name := category(label)):
             emotions[at] = name
@@ -77,18 +100,11 @@ def _document(
         raise source.fault(
             start, f"wrong clause count: document {id} should have {count}, but has {len(clauses)}"
         )
-    unit = "utterance" if utterances else "clause"
     return Document(clauses, pairs, emotions, id, unit=unit, segmented=True)
 
 
-def may_start_next(line: str) -> bool:
-    return may_start(line.strip()) and not _CLAUSE.match(line)
-
-
 def _pairs(source: Source, number: int, line: str, count: int) -> list[tuple[int, int]]:
-    if _PAIR.sub("", line).strip(" \t\r\n\xa0,;[]"):
-        raise source.fault(number, f"expected pairs such as (2,1), (2,3), found {quoted(line)}")
-    pairs = [(int(emotion), int(cause)) for emotion, cause in _PAIR.findall(line)]
-    if cause := pair_fault(pairs, count):
-        raise source.fault(number, cause)
-    return [(emotion - 1, cause - 1) for emotion, cause in pairs]
+    with source.blaming(number):
+        if "".join(_PAIR.sub("", line).split()).strip(",;[]"):
+            raise InputError(f"expected pairs such as (2,1), (2,3), found {quoted(line)}")
+        return pair_indices(_PAIR.findall(line), count)

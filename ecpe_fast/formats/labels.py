@@ -1,8 +1,14 @@
 """Labels as files spell them."""
 
+import re
 from collections.abc import Iterable
 
+from ecpe_fast.errors import InputError
+from ecpe_fast.formats.source import quoted
+
 _NO_EMOTION = {"", "null", "none", "neutral", "-", "n/a", "无"}
+# Spreadsheets and data frames turn 2 into 2.0, or into 2,0 in some locales.
+_WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,9})(?:[.,]0+)?\s*")
 
 
 def category(label: str) -> str | None:
@@ -11,9 +17,20 @@ def category(label: str) -> str | None:
     return None if label.lower() in _NO_EMOTION else label
 
 
-def pair_fault(pairs: Iterable[tuple[int, int]], count: int) -> str | None:
-    """What is wrong with pairs that count from 1, if anything."""
-    for emotion, cause in pairs:
+def whole_number(value: object) -> int:
+    if type(value) is int:
+        return value
+    if isinstance(value, str | float) and (match := _WHOLE_NUMBER.fullmatch(str(value))):
+        return int(match[1])
+    raise InputError(f"expected a clause number, found {quoted(value)}")
+
+
+def pair_indices(pairs: Iterable[tuple[object, object]], count: int) -> list[tuple[int, int]]:
+    """Pairs of clause numbers, from 1, as indices from 0."""
+    numbers = [(whole_number(emotion), whole_number(cause)) for emotion, cause in pairs]
+    for emotion, cause in numbers:
         if not (1 <= emotion <= count and 1 <= cause <= count):
-            return f"pair ({emotion},{cause}) is out of range: clauses run from 1 to {count}"
-    return None
+            raise InputError(
+                f"pair ({emotion},{cause}) is out of range: clauses run from 1 to {count}"
+            )
+    return [(emotion - 1, cause - 1) for emotion, cause in numbers]

@@ -27,6 +27,11 @@ def suffix_of(name: str) -> str:
     return PurePath(name).suffix.lower()
 
 
+def column_key(name: str) -> str:
+    """A column's name, less what people vary in typing it."""
+    return " ".join(name.replace("_", " ").replace("-", " ").split()).lower()
+
+
 def quoted(value: object) -> str:
     """A value from a file, short enough for a one-line message."""
     shown = repr(value.strip() if isinstance(value, str) else value)
@@ -61,6 +66,14 @@ class Source:
         return FileError(
             f"{self.name}: {cause}" if line is None else f"{self.name}, line {line}: {cause}"
         )
+
+    @contextmanager
+    def blaming(self, line: int) -> Iterator[None]:
+        """Turn bad input met in the block into a fault of that line."""
+        try:
+            yield
+        except InputError as error:
+            raise self.fault(line, str(error)) from None
 
     def _decode(self) -> Iterator[str]:
         number = 0

@@ -10,6 +10,7 @@ CLAUSE_WORDS = 100_000
 WORD_CHARACTERS = 1_000
 # Room for the longest text with every character escaped as JSON's \uXXXX.
 LINE_CHARACTERS = 64_000_000
+WORKBOOK_BYTES = 1_000_000_000
 
 
 def exceeded(limit: int, what: str) -> InputError:

@@ -1,0 +1,85 @@
+"""What a reader yields: one text with the rest of its row."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ecpe_fast.documents import Document, Unit
+from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.text import TextSettings
+
+# What each format's reader yields: the content, the other columns and the line.
+Entry = tuple[str | Document, dict[str, Any], int]
+
+
+class Record(NamedTuple):
+    """One text of a file.
+
+    Attributes:
+        content: Raw text, or a `Document` where the file gives clauses.
+        columns: The row's other columns, or the JSON object's other keys.
+        line: The line (in a workbook, the row) where it starts, from 1.
+        number: Its place among the file's records, from 1.
+    """
+
+    content: str | Document
+    columns: dict[str, Any]
+    line: int
+    number: int
+
+
+def sample(records: Iterable[Record], count: int, seed: int = 0) -> list[Record]:
+    """Draw `count` records evenly from those that hold text, in one pass. They keep their order."""
+    if count < 1:
+        raise InputError(f"a sample must have at least 1 text, not {count}")
+    draw = random.Random(seed).random  # the one method whose sequence Python promises to keep
+    kept: list[Record] = []
+    for seen, record in enumerate(filter(_has_text, records), 1):
+        if seen <= count:
+            kept.append(record)
+        elif (place := int(draw() * seen)) < count:
+            kept[place] = record
+    return sorted(kept, key=lambda record: record.number)
+
+
+def to_documents(
+    records: Iterable[Record], unit: Unit = "clause", name: str = "<stream>"
+) -> list[Document]:
+    """Cut raw texts into unlabelled documents; records that are documents already pass through.
+
+    A text is named by its `id` column if that tells the texts apart, and else by its number.
+    `name` is the file's, for messages.
+    """
+    spans = TextSettings(unit).spans
+    documents, cut, ids = [], [], []
+    for content, columns, line, number in records:
+        if isinstance(content, str):
+            try:
+                clauses = [content[start:end] for start, end in spans(content)]
+            except InputError as error:
+                raise FileError(f"{name}, line {line}: {error}") from None
+            content = Document(clauses, id=number, unit=unit)
+            cut.append(content)
+            ids.append(_id(columns))
+        documents.append(content)
+    if all(ids) and len(set(ids)) == len(ids):
+        for document, id in zip(cut, ids, strict=True):
+            document.id = id
+    return documents
+
+
+def segment(document: Document) -> Document:
+    """A copy with spaces between its words, as the benchmark text format needs."""
+    words = TextSettings(lowercase=False).words(document.clauses, document.segmented)
+    return replace(document, clauses=[" ".join(clause) for clause in words], segmented=True)
+
+
+def _has_text(record: Record) -> bool:
+    content = record.content
+    return any(map(str.strip, [content] if isinstance(content, str) else content.clauses))
+
+
+def _id(columns: dict[str, Any]) -> str:
+    found = next((value for name, value in columns.items() if name.lower() == "id"), None)
+    return str(found).strip() if isinstance(found, str | int) else ""

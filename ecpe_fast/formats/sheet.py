@@ -1,0 +1,170 @@
+"""The labelling sheet: a table with one row a clause, which people fill in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from ecpe_fast.documents import Document, Unit
+from ecpe_fast.errors import InputError
+from ecpe_fast.formats.delimited import CsvWriter
+from ecpe_fast.formats.labels import category, pair_indices, whole_number
+from ecpe_fast.formats.records import Entry
+from ecpe_fast.formats.source import Source, column_key, quoted
+from ecpe_fast.formats.tables import Table
+
+COLUMNS = ("document", "clause", "text", "emotion", "causes", "done")
+# Written only when some document differs from the default.
+_OPTIONAL_COLUMNS = ("unit", "segmented")
+
+_YES = {"yes", "y", "x", "1", "1.0", "true", "done", "ok", "✓", "✔", "√", "是", "完成"}
+_NO = {"no", "n", "否"}
+_UNTICKED = {"", "0", "0.0", "false", "-"}  # as a column of check boxes is saved
+_CAUSE_SEPARATORS = re.compile(r"[\s,;&，；、]+|\band\b")
+_RANGE = re.compile(r"(\d{1,9})[-–~](\d{1,9})")
+
+
+@dataclass(slots=True)
+class _Row:
+    line: int
+    document: str
+    clause: str
+    text: str
+    emotion: str
+    causes: str
+    done: str
+    unit: str
+    segmented: str
+
+
+def recognises(names: Iterable[str]) -> bool:
+    """Whether a header is a sheet's, even one that has lost a column."""
+    return len({"document", "clause", "causes", "done"} & set(map(column_key, names))) >= 3
+
+
+def read(source: Source, table: Table) -> Iterator[Entry]:
+    """Rows may come in any order, as after sorting, so the whole sheet is read first."""
+    groups: dict[str, list[_Row]] = {}
+    for row in _rows(source, table):
+        groups.setdefault(row.document, []).append(row)
+    documents = [_document(source, rows) for rows in groups.values()]
+    _unify_case(documents)
+    for document, rows in zip(documents, groups.values(), strict=True):
+        yield document, {}, rows[0].line
+
+
+def write(documents: Sequence[Document], stream: BinaryIO) -> None:
+    for id, count in Counter(document.id for document in documents).items():
+        if count > 1:
+            raise InputError(f"{count} documents have the id {id!r}")
+    plain = all(document.unit == "clause" and not document.segmented for document in documents)
+    header = COLUMNS if plain else COLUMNS + _OPTIONAL_COLUMNS
+    writer = CsvWriter(stream, header)
+    for document in documents:
+        causes: dict[int, list[str]] = {}
+        for emotion, cause in document.pairs or ():
+            causes.setdefault(emotion, []).append(str(cause + 1))
+        done = "" if document.pairs is None else "yes"
+        form = [] if plain else [document.unit, "yes" if document.segmented else "no"]
+        if not document.clauses:
+            writer.write([document.id, "", "", "", "", done, *form])
+        for at, text in enumerate(document.clauses):
+            # Spaces, because a spreadsheet takes "1,2" for a decimal and "1-2" for a date.
+            labels = [document.emotions.get(at), " ".join(causes.get(at, ()))]
+            writer.write([document.id, at + 1, text, *labels, done, *form])
+
+
+def _rows(source: Source, table: Table) -> Iterator[_Row]:
+    keys = list(map(column_key, table.names))
+    for name in COLUMNS:
+        if name not in keys:
+            raise source.fault(
+                table.line, f"no {name!r} column: a labelling sheet has {', '.join(COLUMNS)}"
+            )
+    places = [keys.index(name) if name in keys else None for name in COLUMNS + _OPTIONAL_COLUMNS]
+    document = ""
+    for line, cells in table.rows:
+        row = _Row(line, *("" if at is None else cells[at] for at in places))
+        # Merged cells leave the name on a document's first row alone.
+        document = row.document = row.document.strip() or document
+        if not document:
+            raise source.fault(line, "the 'document' cell is empty")
+        yield row
+
+
+def _document(source: Source, rows: list[_Row]) -> Document:
+    first = rows[0]
+    done = _marked(source, rows, "done")
+    segmented = _marked(source, rows, "segmented")
+    units = {row.unit.strip().lower() for row in rows} - {""}
+    if units not in (set(), {"clause"}, {"utterance"}):
+        raise source.fault(first.line, "'unit' must be clause or utterance for a whole document")
+    unit: Unit = "utterance" if "utterance" in units else "clause"
+
+    is_empty = len(rows) == 1 and not (first.clause + first.text + first.emotion + first.causes)
+    rows = [] if is_empty else _in_order(source, rows)
+    pairs, emotions = [], {}
+    for at, row in enumerate(rows if done else ()):
+        if name := category(row.emotion):
+            emotions[at] = name
+        if category(row.causes):
+            with source.blaming(row.line):
+                causes = _causes(row.causes, len(rows))
+                pairs += pair_indices([(at + 1, cause) for cause in causes], len(rows))
+    clauses = [row.text for row in rows]
+    return Document(
+        clauses, pairs if done else None, emotions, first.document, unit=unit, segmented=segmented
+    )
+
+
+def _marked(source: Source, rows: list[_Row], column: str) -> bool:
+    """Whether any of a document's rows says yes."""
+    marks = [(row, getattr(row, column).strip().lower().rstrip("\ufe0f")) for row in rows]
+    marked = any(mark in _YES for _, mark in marks)
+    for row, mark in marks:
+        if marked and mark in _NO:
+            raise source.fault(row.line, f"document {row.document} has both yes and no as {column}")
+        if mark not in _YES and mark not in _NO and mark not in _UNTICKED:
+            raise source.fault(row.line, f"{column!r} must be yes, no or empty, not {quoted(mark)}")
+    return marked
+
+
+def _in_order(source: Source, rows: list[_Row]) -> list[_Row]:
+    numbered = {}
+    for row in rows:
+        with source.blaming(row.line):
+            if (number := whole_number(row.clause)) in numbered:
+                raise InputError(f"document {row.document} has clause {number} twice")
+        numbered[number] = row
+    ordered = sorted(numbered.items())
+    for expected, (number, row) in enumerate(ordered, 1):
+        if number != expected:
+            raise source.fault(
+                row.line, f"expected clause {expected} of document {row.document}, found {number}"
+            )
+    return [row for _, row in ordered]
+
+
+def _causes(cell: str, count: int) -> set[int]:
+    causes: set[int] = set()
+    for part in set(filter(None, _CAUSE_SEPARATORS.split(cell.strip().strip("[]()")))):
+        span = _RANGE.fullmatch(part)
+        try:
+            first, last = map(whole_number, span.groups() if span else (part, part))
+        except InputError:
+            first, last = 1, 0
+        if first > last:
+            raise InputError(f"'causes' must be clause numbers, as in 1 3, not {quoted(cell)}")
+        causes.update((first, last), range(first, min(last, count)))
+    return causes
+
+
+def _unify_case(documents: list[Document]) -> None:
+    """A category typed both as "Anger" and as "anger" is one category."""
+    names = {name for document in documents for name in document.emotions.values()}
+    spellings = Counter(name.lower() for name in names)
+    for document in documents:
+        for at, name in document.emotions.items():
+            if spellings[name.lower()] > 1:
+                document.emotions[at] = name.lower()
