@@ -3,7 +3,7 @@
 import re
 
 from ecpe_fast.text import limits
-from ecpe_fast.text.words import URL_END
+from ecpe_fast.text.characters import URL_END
 
 _LINE_ENDS = r"\n\r\v\f\x85\u2028\u2029"
 _BLANKS = r" \t\xa0\u3000"
@@ -28,6 +28,7 @@ _BEFORE_NUMBERS = _just_read("No Fig Vol pp Jan Feb Mar Apr Aug Sep Sept Oct Nov
 _INNER_MARK = rf"""
     :(?://{URL_END})?
   | ,(?<=\d,)(?=\d{{3}}(?!\d))                                  # 1,000
+  | …(?<=[\u4e00-\u9fff]…)(?=[\u4e00-\u9fff])                  # half of a Chinese ellipsis
   | ．(?<=\d．)(?=\d)
   | \.(?:
         [a-z]{{2,10}}(?=[/?][A-Za-z0-9]){URL_END}               # example.com/a?b=1
@@ -41,13 +42,14 @@ _INNER_MARK = rf"""
 """
 _PLAIN = rf"[^{_STOPS}:{_LINE_ENDS}]*"
 
-# Only the last lookbehind can fail, and it gives back no more than trailing blanks: linear time.
+# Linear in time: only trailing blanks are ever given back, and no two parts can share them.
 # The bound on inner marks caps the matcher's stack.
 CLAUSE = re.compile(
     rf"""
-    (?=\S) [{_STOPS}{_BLANKS}]*
+    (?=\S) (?: [{_STOPS}{_BLANKS}]* (?=[^\s{_STOPS}]) |)       # marks before the first word
     {_PLAIN} (?: (?:{_INNER_MARK}) {_PLAIN} ){{0,{limits.CLAUSE_WORDS}}}
-    [{_STOPS}{_CLOSERS}{_BLANKS}]* (?<=\S) (?:["']+(?!\w)[{_STOPS}{_CLOSERS}]*|)
+    (?: [{_STOPS}] [{_STOPS}{_CLOSERS}{_BLANKS}]* |) (?<=\S)
+    (?:["']+(?!\w)[{_STOPS}{_CLOSERS}]*|)
     """,
     re.VERBOSE,
 )

@@ -8,14 +8,14 @@ from itertools import islice
 from ecpe_fast.documents import Document, Unit
 from ecpe_fast.errors import InputError
 from ecpe_fast.text import limits
+from ecpe_fast.text.characters import PUNCTUATION_WORD
 from ecpe_fast.text.clauses import CLAUSE, UTTERANCE
-from ecpe_fast.text.words import HAN, PUNCTUATION_WORD, SURROGATE, space_chinese, space_english
+from ecpe_fast.text.words import split
 
-# Text that no setting changes, as most segmented Chinese is.
-_SETTLED = re.compile(r"[\u4e00-\u9fff 0-9a-z\n]*")
+_STOP = re.compile(r"[,.;!?](?![0-9A-Za-z])|[，。；！？]")
 # Punctuated text has a mark in nearly every clause; stripped text has strays in about 1 in 200.
 _PUNCTUATED_SHARE = 0.05
-_SLICE_CHARACTERS = 1_000_000
+_PIECE_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class TextSettings:
         for document in documents:
             units.add(document.unit)
             clauses += len(document.clauses)
-            has_mark = PUNCTUATION_WORD.search if document.segmented else _MARK_OUTSIDE_WORD.search
+            has_mark = PUNCTUATION_WORD.search if document.segmented else _STOP.search
             punctuated += sum(map(bool, map(has_mark, document.clauses)))
         if len(units) > 1:
             raise InputError("the documents mix clauses and utterances: a model takes one unit")
@@ -64,41 +64,26 @@ class TextSettings:
         return spans
 
     def words(self, clauses: Sequence[str], segmented: bool) -> list[list[str]]:
-        """The words of each of one document's clauses. They depend on that clause alone."""
+        """The words of each of one document's clauses."""
         if len(clauses) > limits.DOCUMENT_CLAUSES:
             raise limits.exceeded(limits.DOCUMENT_CLAUSES, "clauses a document")
-        text = "\n".join(clauses)
-        if len(text) <= limits.WORD_CHARACTERS:
-            return self._words(clauses, text, segmented)
-        if len(text) - (len(clauses) - 1) > limits.TEXT_CHARACTERS:
+        size = len("".join(clauses))
+        if size > limits.TEXT_CHARACTERS:
             raise limits.exceeded(limits.TEXT_CHARACTERS, "characters a text")
-        if len(text) <= _SHORT_TEXT and max(map(len, clauses)) <= limits.WORD_CHARACTERS:
-            return self._words(clauses, text, segmented)
+        if size <= limits.WORD_CHARACTERS or (
+            size <= limits.CLAUSE_WORDS and max(map(len, clauses)) <= limits.WORD_CHARACTERS
+        ):  # too short to pass any other limit
+            return split(clauses, segmented, self.lowercase, self.punctuation)
         return self._counted_words(clauses, segmented)
-
-    def _words(self, clauses: Sequence[str], text: str, segmented: bool) -> list[list[str]]:
-        if not clauses or (segmented and _SETTLED.fullmatch(text)):
-            return list(map(str.split, clauses))
-        if text.count("\n") >= len(clauses):
-            text = "\n".join([clause.replace("\n", " ") for clause in clauses])
-        if not text.isascii():
-            text = SURROGATE.sub("\ufffd", text)
-        if not segmented:
-            text = _space(text)
-        if self.lowercase:
-            text = text.lower()
-        if not self.punctuation:
-            text = PUNCTUATION_WORD.sub("", text)
-        return list(map(str.split, text.split("\n")))
 
     def _counted_words(self, clauses: Sequence[str], segmented: bool) -> list[list[str]]:
         """Work through a large document by pieces, so as to stop as soon as a limit is passed."""
         found, total = [], 0
         for clause in clauses:
             words: list[str] = []
-            for start in range(0, len(clause), _SLICE_CHARACTERS):
-                piece = clause[start : start + _SLICE_CHARACTERS]
-                words += self._words([piece], piece, segmented)[0]
+            for start in range(0, len(clause), _PIECE_CHARACTERS):
+                piece = clause[start : start + _PIECE_CHARACTERS]
+                words += split([piece], segmented, self.lowercase, self.punctuation)[0]
                 if len(words) > limits.CLAUSE_WORDS:
                     raise limits.exceeded(limits.CLAUSE_WORDS, "words a clause")
             total += len(words)
@@ -106,24 +91,3 @@ class TextSettings:
                 raise limits.exceeded(limits.DOCUMENT_WORDS, "words a document")
             found.append([word[: limits.WORD_CHARACTERS] for word in words])
         return found
-
-
-_SHORT_TEXT = limits.CLAUSE_WORDS
-_MARK_OUTSIDE_WORD = re.compile(r"[,.;!?，。；！？](?![0-9A-Za-z])")
-
-
-def _space(text: str) -> str:
-    if text.isascii():
-        return space_english(text)
-    lines = text.split("\n")
-    chinese = list(map(HAN.search, lines))
-    if all(chinese):
-        return space_chinese(text)
-    if not any(chinese):
-        return space_english(text)
-    return "\n".join(
-        [
-            (space_chinese if han else space_english)(line)
-            for line, han in zip(lines, chinese, strict=True)
-        ]
-    )
