@@ -1,0 +1,29 @@
+"""Time ecpe_fast beside PyTorch and ONNX Runtime, on Linux, on an otherwise idle machine.
+
+Each suite prints Markdown and writes results/speed/SUITE.json. `chart` draws docs/speed.png from
+the headline's. Trained models are kept in results/speed/models: delete it to train them afresh.
+"""
+
+import argparse
+import importlib
+
+from benchmarks.speed.report import RESULTS, ROOT, publish
+
+SUITES = ["headline", "shapes", "scaling", "dqan", "kernels", "startup", "chart"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("suites", nargs="*", default="headline", choices=[*SUITES, "all"])
+    chosen = parser.parse_args().suites
+    for suite in (name for name in SUITES if name in chosen or "all" in chosen):
+        if suite == "chart":
+            from benchmarks.speed.chart import draw
+
+            draw(RESULTS / "headline.json", ROOT / "docs" / "speed.png")
+        else:
+            publish(suite, importlib.import_module(f"benchmarks.speed.suites.{suite}").run())
+
+
+if __name__ == "__main__":
+    main()

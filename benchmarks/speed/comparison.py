@@ -1,0 +1,59 @@
+"""Ours against the peer that is hardest to beat at each job."""
+
+from dataclasses import dataclass
+
+from benchmarks.speed.jobs import TORCH_PRECISIONS, PredictionJob, TrainingJob
+from benchmarks.speed.race import Rate, Setting, race
+from benchmarks.speed.report import Row
+
+OURS = "ecpe_fast"
+
+
+@dataclass
+class Comparison:
+    job: TrainingJob | PredictionJob
+    rates: dict[str, Rate]  # by "ENGINE PRECISION"
+    peers: dict[str, str]  # our precision -> the name of the peer that it is held against
+
+    def row(self, precision: str, part: str = "total") -> Row:
+        peer = self.peers[precision]
+        ours, theirs = (self.rates[name].rates[part] for name in (f"{OURS} {precision}", peer))
+        return {
+            "precision": precision,
+            "documents/s": ours,
+            "peer": peer,
+            "peer's documents/s": theirs,
+            "times as fast": ours / theirs,
+        }
+
+
+def against_pytorch(
+    job: TrainingJob | PredictionJob, precisions: list[str], threads: int, rounds: int
+) -> Comparison:
+    """Each of our precisions against the faster of PyTorch's."""
+    peers = _pytorch(job, threads)
+    rates = race(job, _ours(job, precisions, threads) | peers, rounds)
+    fastest = max(peers, key=lambda name: rates[name].total)
+    return Comparison(job, rates, dict.fromkeys(precisions, fastest))
+
+
+def against_onnx_runtime(
+    job: PredictionJob, threads: int, rounds: int, pytorch_too: bool = False
+) -> Comparison:
+    """Each of our precisions against the same of ONNX Runtime's."""
+    names = {precision: f"ONNX Runtime {precision}" for precision in ("fp32", "int8")}
+    engines = _ours(job, list(names), threads)
+    engines |= {name: job.onnx_runtime(precision, threads) for precision, name in names.items()}
+    if pytorch_too:
+        engines |= _pytorch(job, threads)
+    return Comparison(job, race(job, engines, rounds), names)
+
+
+def _ours(
+    job: TrainingJob | PredictionJob, precisions: list[str], threads: int
+) -> dict[str, list[Setting]]:
+    return {f"{OURS} {precision}": job.ours(precision, threads) for precision in precisions}
+
+
+def _pytorch(job: TrainingJob | PredictionJob, threads: int) -> dict[str, list[Setting]]:
+    return {f"PyTorch {name}": job.pytorch(name, threads) for name in TORCH_PRECISIONS}

@@ -1,0 +1,28 @@
+"""The arithmetic that SLSN cannot avoid: its matrix products, at two FLOPs a multiply-add."""
+
+import numpy as np
+
+from benchmarks.speed.examples import RADIUS, Problem
+
+
+def slsn_flops(problem: Problem, anchors: int, training: bool) -> float:
+    """For a mean document, where the two sides search `anchors` windows in all the documents.
+
+    Prediction is counted as if every word's input projection were already in the table, so the
+    words that are not count against the share of the ceiling.
+    """
+    lengths = np.concatenate([example.lengths for example in problem.examples])
+    words, clauses, documents = lengths.sum(), len(lengths), len(problem.examples)
+    hidden = problem.weights["emotion.context.recurrent"].shape[1]
+    width, gates = 2 * hidden, 8 * hidden
+
+    def lstm(inputs: int, rows: int, sequences: int) -> int:
+        return (inputs * rows + hidden * (rows - sequences)) * gates  # no state before step 0
+
+    encoder = lstm(0, words, np.count_nonzero(lengths)) + words * width * width
+    products = 2 * (encoder + lstm(width, clauses, documents))
+    products += lstm(width, anchors * (2 * RADIUS + 1), anchors)
+    if training:
+        # Backward, a product costs two more; the frozen word vectors need only one.
+        products = 3 * products + 2 * 2 * words * problem.table.shape[1] * gates
+    return float(2 * products / documents)

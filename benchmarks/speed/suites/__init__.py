@@ -1,0 +1,1 @@
+"""The suites. Each has a `run()` that gives its tables."""

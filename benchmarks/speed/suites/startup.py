@@ -1,0 +1,32 @@
+"""A new process's time and memory to its first answer, and memory over a long stream."""
+
+import time
+
+from benchmarks.speed.processes import probe
+from benchmarks.speed.report import Tables
+from benchmarks.speed.workload import Workload
+
+STREAMED = 1_000_000
+
+
+def run() -> Tables:
+    workloads = {"default": Workload(preset="default", hidden=64), "paper": Workload()}
+    starts = []
+    for preset, workload in workloads.items():
+        path, clauses = workload.path, workload.held_out[0].clauses
+        for precision in ("fp32", "int8"):
+            runs = []
+            for _ in range(5):
+                launched = time.time()
+                answered, peak = probe("first_prediction", path, precision, *clauses)
+                runs.append((answered - launched, peak))
+            seconds, peak = min(runs)
+            row = {"preset": preset, "precision": precision}
+            starts.append(row | {"seconds": seconds, "peak MB": peak})
+    marks = probe("stream", workloads["default"].path, STREAMED)
+    return {
+        "Start Python, import, load and predict one document": starts,
+        "A stream in which every document brings two new words, at the default preset": [
+            dict(zip(("documents", "seconds", "resident MB"), mark, strict=True)) for mark in marks
+        ],
+    }
