@@ -27,7 +27,7 @@ def may_start(line: str) -> bool:
 
 def recognises(head: Sequence[str]) -> bool:
     """Whether a document starts within these lines."""
-    return any(may_start(a) and _AFTER_HEADER.match(b) for a, b in pairwise(head))
+    return any(may_start(a) and _AFTER_HEADER.match(b.strip()) for a, b in pairwise(head))
 
 
 def read(source: Source) -> Iterator[Entry]:

@@ -91,7 +91,7 @@ def _separator(source: Source, column: str) -> str:
 
 
 def _head(source: Source, lines: int, separator: str) -> list[list[str]]:
-    text = "\n".join(source.peek(lines))[: limits.TEXT_CHARACTERS]
+    text = "".join(source.peek(lines))[: limits.TEXT_CHARACTERS]
     found = _reader(io.StringIO(text, newline=""), separator, strict=False)
     return [cells for cells in found if "".join(cells).strip()]
 

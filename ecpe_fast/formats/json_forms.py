@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 def read(source: Source, text_column: str | None) -> Iterator[Entry]:
-    first = "".join(source.peek(1))
+    first = source.first_line()
     values = _spread_values(source) if first == "{" or first[:1] == "[" else _line_values(source)
     for line, value in values:
         try:

@@ -60,7 +60,7 @@ def stream(
 def _entries(source: Source, format: str | None, text_column: str | None) -> Iterator[Entry]:
     if format == "xlsx" or (format in (None, "sheet") and _is_workbook(source)):
         return _table_entries(source, workbook.worksheets(source), format, text_column)
-    if "".join(source.peek(1)).startswith("version https://git-lfs"):
+    if source.first_line().startswith("version https://git-lfs"):
         raise source.fault(1, "this is a Git LFS pointer, not the file itself: run git lfs pull")
     format = format or _SUFFIXES.get(suffix_of(source.name)) or _guess(source, text_column)
     if format in ("jsonl", "json"):
@@ -79,7 +79,7 @@ def _is_workbook(source: Source) -> bool:
 
 
 def _guess(source: Source, text_column: str | None) -> str:
-    first = "".join(source.peek(1))
+    first = source.first_line()
     if json_forms.START.match(first):
         return "json"
     if text_column:
@@ -118,4 +118,6 @@ def _table_entries(
         else:
             yield from tables.read(table, column)
     if unmatched and not found:
+        if not text_column and sheet.recognises(unmatched[0]):
+            sheet.check_header(source, None, unmatched[0])
         raise tables.no_column(source, column, unmatched)

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from ecpe_fast.documents import Document, Unit
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats.delimited import CsvWriter
-from ecpe_fast.formats.labels import category, pair_indices, whole_number
+from ecpe_fast.formats.labels import category, pair_indices, tidy, whole_number
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, column_key, quoted
 from ecpe_fast.formats.tables import Table
@@ -21,8 +21,9 @@ _OPTIONAL_COLUMNS = ("unit", "segmented")
 _YES = {"yes", "y", "x", "1", "1.0", "true", "done", "ok", "✓", "✔", "√", "是", "完成"}
 _NO = {"no", "n", "否"}
 _UNTICKED = {"", "0", "0.0", "false", "-"}  # as a column of check boxes is saved
-_CAUSE_SEPARATORS = re.compile(r"[\s,;&，；、]+|\band\b")
-_RANGE = re.compile(r"(\d{1,9})[-–~](\d{1,9})")
+_CAUSE_SEPARATORS = re.compile(r"[\s,;&、]+|\band\b")
+_CAUSE = re.compile(r"(\d{1,9})(?:\.0+|[-–~](\d{1,9}))?")  # 2, 2.0 or the range 2-4
+_WIDEST_RANGE = 100
 
 
 @dataclass(slots=True)
@@ -41,6 +42,14 @@ class _Row:
 def recognises(names: Iterable[str]) -> bool:
     """Whether a header is a sheet's, even one that has lost a column."""
     return len({"document", "clause", "causes", "done"} & set(map(column_key, names))) >= 3
+
+
+def check_header(source: Source, line: int | None, names: list[str]) -> None:
+    for name in COLUMNS:
+        if name not in map(column_key, names):
+            raise source.fault(
+                line, f"no {name!r} column: a labelling sheet has {', '.join(COLUMNS)}"
+            )
 
 
 def read(source: Source, table: Table) -> Iterator[Entry]:
@@ -68,7 +77,7 @@ def write(documents: Sequence[Document], stream: BinaryIO) -> None:
         done = "" if document.pairs is None else "yes"
         form = [] if plain else [document.unit, "yes" if document.segmented else "no"]
         if not document.clauses:
-            writer.write([document.id, "", "", "", "", done, *form])
+            writer.write([document.id, 0, "", "", "", done, *form])
         for at, text in enumerate(document.clauses):
             # Spaces, because a spreadsheet takes "1,2" for a decimal and "1-2" for a date.
             labels = [document.emotions.get(at), " ".join(causes.get(at, ()))]
@@ -76,12 +85,8 @@ def write(documents: Sequence[Document], stream: BinaryIO) -> None:
 
 
 def _rows(source: Source, table: Table) -> Iterator[_Row]:
+    check_header(source, table.line, table.names)
     keys = list(map(column_key, table.names))
-    for name in COLUMNS:
-        if name not in keys:
-            raise source.fault(
-                table.line, f"no {name!r} column: a labelling sheet has {', '.join(COLUMNS)}"
-            )
     places = [keys.index(name) if name in keys else None for name in COLUMNS + _OPTIONAL_COLUMNS]
     document = ""
     for line, cells in table.rows:
@@ -102,7 +107,7 @@ def _document(source: Source, rows: list[_Row]) -> Document:
         raise source.fault(first.line, "'unit' must be clause or utterance for a whole document")
     unit: Unit = "utterance" if "utterance" in units else "clause"
 
-    is_empty = len(rows) == 1 and not (first.clause + first.text + first.emotion + first.causes)
+    is_empty = len(rows) == 1 and first.clause + first.text + first.emotion + first.causes == "0"
     rows = [] if is_empty else _in_order(source, rows)
     pairs, emotions = [], {}
     for at, row in enumerate(rows if done else ()):
@@ -110,7 +115,7 @@ def _document(source: Source, rows: list[_Row]) -> Document:
             emotions[at] = name
         if category(row.causes):
             with source.blaming(row.line):
-                causes = _causes(row.causes, len(rows))
+                causes = _causes(row.causes)
                 pairs += pair_indices([(at + 1, cause) for cause in causes], len(rows))
     clauses = [row.text for row in rows]
     return Document(
@@ -120,7 +125,7 @@ def _document(source: Source, rows: list[_Row]) -> Document:
 
 def _marked(source: Source, rows: list[_Row], column: str) -> bool:
     """Whether any of a document's rows says yes."""
-    marks = [(row, getattr(row, column).strip().lower().rstrip("\ufe0f")) for row in rows]
+    marks = [(row, tidy(getattr(row, column)).lower()) for row in rows]
     marked = any(mark in _YES for _, mark in marks)
     for row, mark in marks:
         if marked and mark in _NO:
@@ -146,17 +151,14 @@ def _in_order(source: Source, rows: list[_Row]) -> list[_Row]:
     return [row for _, row in ordered]
 
 
-def _causes(cell: str, count: int) -> set[int]:
+def _causes(cell: str) -> set[int]:
     causes: set[int] = set()
-    for part in set(filter(None, _CAUSE_SEPARATORS.split(cell.strip().strip("[]()")))):
-        span = _RANGE.fullmatch(part)
-        try:
-            first, last = map(whole_number, span.groups() if span else (part, part))
-        except InputError:
-            first, last = 1, 0
-        if first > last:
+    for part in filter(None, _CAUSE_SEPARATORS.split(tidy(cell).strip("[]()"))):
+        if not (match := _CAUSE.fullmatch(part)) or not (
+            0 <= int(match[2] or match[1]) - int(match[1]) <= _WIDEST_RANGE
+        ):
             raise InputError(f"'causes' must be clause numbers, as in 1 3, not {quoted(cell)}")
-        causes.update((first, last), range(first, min(last, count)))
+        causes.update(range(int(match[1]), int(match[2] or match[1]) + 1))
     return causes
 
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import reprlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import PurePath
@@ -34,7 +35,7 @@ def column_key(name: str) -> str:
 
 def quoted(value: object) -> str:
     """A value from a file, short enough for a one-line message."""
-    shown = repr(value.strip() if isinstance(value, str) else value)
+    shown = repr(value.strip()[:50]) if isinstance(value, str) else reprlib.repr(value)
     return shown if len(shown) <= 50 else shown[:47] + "..."
 
 
@@ -49,13 +50,16 @@ class Source:
         self._peeked: list[str] = []
 
     def peek(self, count: int) -> list[str]:
-        """The first `count` lines that are not blank, stripped. `lines` still gives them."""
-        head = [line.strip() for line in self._peeked if line.strip()]
+        """The first `count` lines that are not blank. `lines` still gives them."""
+        head = [line for line in self._peeked if line.strip()]
         while len(head) < count and (line := next(self._unread, "")):
             self._peeked.append(line)
             if line.strip():
-                head.append(line.strip())
+                head.append(line)
         return head[:count]
+
+    def first_line(self) -> str:
+        return "".join(self.peek(1)).strip()
 
     def lines(self) -> Iterator[str]:
         """Every line, with its ending."""
@@ -86,7 +90,11 @@ class Source:
                         number, f"a line may have up to {limits.LINE_CHARACTERS:,} characters"
                     )
                 if "\0" in line:
-                    raise self.fault(number, f"a NUL character, so this is not text: {advice}")
+                    if number == 1 and line.rstrip("\0\r\n").count("\0") > 1:
+                        raise self.fault(
+                            1, f"NUL characters, as in UTF-16 or binary data: {advice}"
+                        )
+                    line = line.replace("\0", "")  # padding from a fixed-width export
                 # A byte-order mark also turns up within files that were joined end to end.
                 yield line.removeprefix("\ufeff") or "\n"
         except UnicodeError as error:

@@ -27,9 +27,8 @@ def header_index(head: Sequence[list[str]], column: str) -> int | None:
     wanted = column_key(column)
     naming = [at for at, row in enumerate(head) if wanted in map(column_key, row)]
     for at in naming:
-        if _width(head[at]) > 1 and (
-            at == naming[0] or all(len(row) > 1 for row in head[at + 1 :])
-        ):
+        fits_next_row = at + 1 < len(head) and len(head[at + 1]) == len(head[at])
+        if _width(head[at]) > 1 and (at == naming[0] or fits_next_row):
             return at
     return naming[0] if naming else None
 

@@ -36,8 +36,8 @@ _INNER_MARK = rf"""
         (?!(?<=[a-z]{{2}}\.)(?:[A-Z][a-z]|I[ '’]))              # but not "late.Then"
       | (?<=[ $]\.)(?=\d)                                       # .5
       | (?:{_TITLES})(?!\.)
-      | (?:{_ABBREVIATIONS})(?![ ]+[A-Z]|\.)
-      | (?:{_BEFORE_NUMBERS})(?=[ ]\d)
+      | (?:{_ABBREVIATIONS})(?![{_BLANKS}]+[A-Z]|\.)
+      | (?:{_BEFORE_NUMBERS})(?=[{_BLANKS}]\d)
     )
 """
 _PLAIN = rf"[^{_STOPS}:{_LINE_ENDS}]*"
