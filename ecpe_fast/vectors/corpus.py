@@ -1,6 +1,5 @@
 """Vectors learned from the user's own text, with gensim's FastText."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -17,14 +16,14 @@ MAX_NGRAMS = 10_000
 
 _BUCKETS = 100_000  # gensim's 2,000,000 would take 1.6 GB
 _WORDS_TO_READ = 1_500_000  # over all epochs
-_MAX_EPOCHS = 50
+_MIN_EPOCHS, _MAX_EPOCHS = 2, 50
 _MAX_SENTENCE_WORDS = 10_000  # gensim ignores the rest of a longer one
 
 
 def train_on_corpus(
     sentences: Sequence[Sequence[str]], counts: Counter[str], dimension: int, seed: int
 ) -> WordVectors:
-    """Skip-gram with character n-grams. `counts` holds the spellings of the sentences' words."""
+    """Skip-gram with character 1- and 2-grams. `counts` holds the spellings of the sentences' words."""
     fasttext = require("gensim.models.fasttext", "gensim")
     # gensim cannot encode a lone surrogate.
     counts = Counter({word: n for word, n in counts.most_common() if word.isprintable()})
@@ -32,14 +31,14 @@ def train_on_corpus(
     if not total:
         raise InputError("there are no words to learn vectors from")
     common = {word: n for word, n in counts.most_common(MAX_WORDS) if n > 1} or counts
-    # A Chinese character means as much as several letters.
-    short_words = sum(map(len, counts)) < 3.5 * len(counts)
-    shortest, longest = (1, 2) if short_words else (3, 5)
     model = fasttext.FastText(
         vector_size=dimension,
         sg=1,
-        min_n=shortest,
-        max_n=longest,
+        window=2,  # near neighbours tell a word's role, and far ones only its topic
+        negative=3,
+        alpha=0.07,
+        min_n=1,
+        max_n=2,  # suits Chinese, and longer n-grams gain nothing on English
         min_count=1,
         bucket=min(_BUCKETS, 20 * len(common)),
         workers=1,  # more would make the result depend on timing
@@ -52,12 +51,12 @@ def train_on_corpus(
         for sentence in sentences
         for start in range(0, len(sentence), _MAX_SENTENCE_WORDS)
     ]
-    epochs = min(_MAX_EPOCHS, math.ceil(_WORDS_TO_READ / total))
+    epochs = min(max(_MIN_EPOCHS, round(_WORDS_TO_READ / total)), _MAX_EPOCHS)
     model.train(text, total_examples=len(text), epochs=epochs)
 
     keyed = model.wv
     ngrams = commonest_ngrams(keyed, common, MAX_NGRAMS)
     rows = np.concatenate([ngram_rows(keyed, ngrams), keyed.vectors])
     # Skip-gram vectors share one large component, which would use up most of their length.
-    rows -= keyed.vectors.mean(0)
+    rows -= keyed.vectors.sum(0) / (len(common) + 1)  # + 1: a lone word must not become zero
     return WordVectors.rounded(keyed.index_to_key, ngrams, rows)

@@ -10,18 +10,23 @@ import numpy as np
 from ecpe_fast.errors import FileError
 from ecpe_fast.vectors.packages import require
 from ecpe_fast.vectors.pieces import WordPieces
-from ecpe_fast.vectors.projection import Rows, one_blas_thread, piece_means, principal_axes
+from ecpe_fast.vectors.projection import (
+    MAX_SAMPLE_WORDS,
+    Rows,
+    one_blas_thread,
+    piece_means,
+    principal_axes,
+)
 from ecpe_fast.vectors.word_vectors import WordVectors
 
 _PACKAGES = "huggingface_hub safetensors threadpoolctl"
-_MAX_SAMPLE_WORDS = 30_000
 
 
 def from_input_table(model: str, vocabulary: Iterable[str], dimension: int | None) -> WordVectors:
     """Keep the pieces alone, projected on the axes that suit `vocabulary` (commonest first)."""
     pieces, token_ids = read_pieces(model)
     rows = _read_input_table(model, token_ids)
-    sample = list(islice(filter(pieces.ids, vocabulary), _MAX_SAMPLE_WORDS))
+    sample = list(islice(filter(pieces.ids, vocabulary), MAX_SAMPLE_WORDS))
     with one_blas_thread():
         centre, axes = principal_axes(piece_means(sample, pieces, rows), rows, dimension)
         rows -= centre

@@ -12,6 +12,7 @@ from ecpe_fast.vectors.word_vectors import DEFAULT_DIMENSION, check_dimension
 
 Rows = NDArray[np.float32]
 
+MAX_SAMPLE_WORDS = 30_000
 _PIECE_SAMPLES = 1_000
 
 
@@ -28,7 +29,9 @@ def piece_means(words: list[str], pieces: WordPieces, piece_rows: Rows) -> Rows:
     return means
 
 
-def principal_axes(word_rows: Rows, piece_rows: Rows, dimension: int | None) -> tuple[Rows, Rows]:
+def principal_axes(
+    word_rows: NDArray[np.floating[Any]], piece_rows: Rows, dimension: int | None
+) -> tuple[Rows, Rows]:
     """The centre [width] of the words, and the axes [width, dimension] along which they vary most.
 
     Some pieces are mixed in, since a short word list alone would not span `dimension` axes.

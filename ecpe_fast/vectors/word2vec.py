@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterator
 from io import BufferedReader
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ def read_vector_file(path: PathLike, vocabulary: Collection[str]) -> WordVectors
     """Read a file that `WordVectors.save` wrote, or what `Selection` keeps of any other."""
     try:
         with gzip.open(path) if Path(path).suffix.lower() == ".gz" else open(path, "rb") as raw:
-            file = BufferedReader(raw, _MAX_LINE_BYTES)  # type: ignore[type-var]
+            file: BufferedReader[Any] = BufferedReader(raw, _MAX_LINE_BYTES)
             if file.peek().startswith(ZIP_MAGIC):
                 return WordVectors.load(path)
             rows = _read_rows(file, vocabulary)
