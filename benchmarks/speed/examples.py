@@ -23,7 +23,6 @@ class Example:
 class Problem:
     """All that a peer is given."""
 
-    model: str
     weights: dict[str, np.ndarray]
     table: np.ndarray  # [distinct words, D]
     examples: list[Example]
@@ -50,12 +49,11 @@ def chunks(examples: list[Example], size: int) -> list[Chunk]:
 
 def union(searches: list[tuple[str, np.ndarray, np.ndarray, np.ndarray]]) -> dict:
     """SLSN-U's (emotion, cause) -> score, from (side, anchors, P(anchor), P(partner) by offset)."""
-    scores, chosen = {}, []
+    scores = {}
     for side, *arrays in searches:
         for anchor, own, partners in zip(*(array.tolist() for array in arrays), strict=True):
             for other, partner in enumerate(partners, anchor - RADIUS):
-                pair = (anchor, other) if side == "emotion" else (other, anchor)
-                scores[pair] = scores.get(pair, 0.0) + own * partner / 2
                 if partner > 0.5:
-                    chosen.append(pair)
-    return {pair: scores[pair] for pair in chosen}
+                    pair = (anchor, other) if side == "emotion" else (other, anchor)
+                    scores[pair] = max(scores.get(pair, 0.0), min(own, partner))
+    return scores

@@ -12,7 +12,9 @@ from benchmarks.speed.examples import SIDES, Chunk, Pairs, Problem
 from benchmarks.speed.flops import slsn_flops
 from benchmarks.speed.processes import KEEP_FREED_MEMORY
 from benchmarks.speed.race import Setting
+from benchmarks.speed.report import CORES
 from benchmarks.speed.workload import Workload
+from ecpe_fast.settings import Settings
 
 TORCH_PRECISIONS = ["fp32", "bf16"] if torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["fp32"]
 
@@ -32,11 +34,15 @@ class TrainingJob:
     def __init__(self, workload: Workload, count: int, epoch: int) -> None:
         self.workload, self.count = workload, count
         documents = workload.known[:count]
-        self.train = partial(workload.train, documents, epoch)
-        self.problem = workload.problem(
-            workload.train(documents, epoch - 1, "fp32", None), documents
-        )
-        self.loss, _ = pytorch.Training(self.problem, "fp32", 1, 400).run()
+        settings = Settings(epochs=epoch, category_loss=0)
+        if workload.model == "dqan":
+            settings["pair_epochs"] = 2  # the first one's time includes proposing the candidates
+        self.train = partial(workload.train, documents, settings)
+        earlier = workload.train(documents, settings | {"epochs": epoch - 1}, "fp32", None)
+        self.problem = workload.problem(earlier, documents)
+        proposer = self.train("fp32", None).weights if workload.model == "dqan" else {}
+        self.peer = partial(pytorch.Training, self.problem, proposer)
+        self.loss, _ = self.peer("fp32", CORES).run()
 
     def __str__(self) -> str:
         return f"training: {self.workload}"
@@ -49,7 +55,7 @@ class TrainingJob:
         return [Setting(f"threads={threads}", [build])]
 
     def pytorch(self, precision: str, threads: int) -> list[Setting]:
-        build = partial(pytorch.Training, self.problem, precision, threads, slack=400)
+        build = partial(self.peer, precision, threads)
         return [Setting(f"threads={threads}", [build], KEEP_FREED_MEMORY)]
 
     def check(self, name: str, results: list[float]) -> str:
@@ -121,6 +127,6 @@ class PredictionJob:
 
 def anchors(problem: Problem) -> int:
     """How many windows SLSN searches in all the problem's documents."""
-    (network,) = pytorch.networks_of(problem, "fp32")
+    (network,) = pytorch.networks_of(problem.weights, "fp32")
     found = network.predict(pytorch.batch_of(Chunk(problem.examples), problem.table, 150))
     return sum(np.count_nonzero(found[side][:, 1] > 0.5) for side in SIDES)

@@ -12,6 +12,7 @@ import ecpe_fast
 from benchmarks.speed.examples import Example, Problem
 from benchmarks.speed.report import RESULTS
 from ecpe_fast import Document, datasets, vectors
+from ecpe_fast.settings import Settings
 
 HELD_OUT = 600
 
@@ -57,25 +58,26 @@ class Workload:
         path = _cache(f"{name}-{self.epochs}.ecpe")
         if not path.exists():
             print(f"training {path.name}, once", file=sys.stderr)
-            self.train(self.known, self.epochs, "auto", None).save(path)
+            settings = Settings(epochs=self.epochs)
+            self.train(self.known, settings, "auto", None).save(path)
         return path
 
     def train(
-        self, documents: list[Document], epochs: int, precision: str, threads: int | None
-    ) -> "ecpe_fast.Model":
+        self, documents: list[Document], settings: Settings, precision: str, threads: int | None
+    ) -> ecpe_fast.Model:
         return ecpe_fast.train(
             documents,
             model=self.model,
             preset=self.preset,
             vectors=self.vectors,
             hidden=self.hidden,
-            epochs=epochs,
             precision=precision,
             threads=threads,
             progress=False,
+            **settings,
         )
 
-    def problem(self, model: "ecpe_fast.Model", documents: list[Document]) -> Problem:
+    def problem(self, model: ecpe_fast.Model, documents: list[Document]) -> Problem:
         """The model and the documents as plain arrays, for the peers."""
         rows: dict[str, int] = {}
         examples = []
@@ -86,13 +88,9 @@ class Workload:
             labels = [(at in emotions, at in causes) for at in range(len(clauses))]
             parts = words, [len(clause) for clause in clauses], labels, document.pairs
             examples.append(Example(number, *(np.array(part, np.int64) for part in parts)))
-        # The paper's networks have no categories, so the peers are spared them.
-        weights = {
-            name: np.array(array)
-            for name, array in model.weights.items()
-            if not name.startswith("category.")
-        }
-        return Problem(self.model, weights, model.vectors.lookup(list(rows)), examples)
+        # The papers' networks have no category layer, so the peers are spared it.
+        weights = {name: w for name, w in model.weights.items() if "category" not in name}
+        return Problem(weights, model.vectors.lookup(list(rows)), examples)
 
 
 def _cache(name: str) -> Path:

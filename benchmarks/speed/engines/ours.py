@@ -50,12 +50,12 @@ class Predictor:
 class Training:
     """The last epoch of each step of a short run."""
 
-    def __init__(self, train: Callable[..., "ecpe_fast.Model"], precision: str, threads: int):
+    def __init__(self, train: Callable[..., ecpe_fast.Model], precision: str, threads: int):
         self.train, self.precision, self.threads = train, precision, threads
 
     def run(self) -> tuple[float, Seconds]:
         history = self.train(precision=self.precision, threads=self.threads).history
-        last = {epoch.stage: epoch for epoch in history}
+        last = {epoch.step: epoch for epoch in history}
         steps = dict(zip(("step one", "step two"), last.values(), strict=False))
         seconds = {step: epoch.seconds for step, epoch in steps.items()}
         return steps["step one"].loss, seconds | {"total": sum(seconds.values())}

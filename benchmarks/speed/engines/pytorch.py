@@ -8,19 +8,19 @@ import torch
 
 from benchmarks.buckets import starts_of
 from benchmarks.reference import SLSN, Batch, DualQuestioning, Network, StepOne, Trainer
+from benchmarks.reference.layers import Weights
 from benchmarks.speed.engines import Seconds
 from benchmarks.speed.engines.peer import PeerPredictor
 from benchmarks.speed.examples import SIDES, Chunk, Example, Problem, chunks, union
 
 
-def networks_of(problem: Problem, precision: str) -> list[Network]:
-    weights = problem.weights
-    if problem.model == "slsn":
+def networks_of(weights: Weights, precision: str) -> list[Network]:
+    if "emotion.search.recurrent" in weights:
         networks = [SLSN(weights, word_dropout=0.5, clause_dropout=0.5)]
     else:
         networks = [
             StepOne(weights, wiring="inter-ec", class_weights=(1, 3), word_dropout=0.2),
-            DualQuestioning(weights, class_weights=(1, 2.5), word_dropout=0.5, label_dropout=0.2),
+            DualQuestioning(weights, class_weights=(2.5, 1), word_dropout=0.5, label_dropout=0.2),
         ]
     for network in networks:
         network.bf16 = precision == "bf16"
@@ -52,7 +52,7 @@ class Predictor(PeerPredictor):
     ) -> None:
         torch.set_num_threads(threads)
         self.networks, self.table, self.slack = (
-            networks_of(problem, precision),
+            networks_of(problem.weights, precision),
             problem.table,
             slack,
         )
@@ -80,17 +80,22 @@ class Predictor(PeerPredictor):
 
 
 class Training:
-    """One epoch of each step, from the given weights, on batches prepared beforehand."""
+    """One epoch of each step, from the problem's weights, on batches prepared beforehand.
 
-    def __init__(self, problem: Problem, precision: str, threads: int, slack: int) -> None:
+    Step two's candidates are those that step one proposes with the weights `proposer`.
+    """
+
+    def __init__(
+        self, problem: Problem, proposer: Weights, precision: str, threads: int, slack: int = 400
+    ) -> None:
         torch.set_num_threads(threads)
         torch.manual_seed(0)
         self.problem, self.slack = problem, slack
-        self.networks = networks_of(problem, precision)
-        self.clip = 10 if problem.model == "slsn" else None
+        self.networks = networks_of(problem.weights, precision)
+        self.clip = 10 if len(self.networks) == 1 else None
         self.epochs = {"step one": [self._batch(chunk) for chunk in chunks(problem.examples, 32)]}
-        if problem.model == "dqan":
-            self.epochs["step two"] = self._candidate_batches(128)
+        if len(self.networks) == 2:
+            self.epochs["step two"] = self._candidate_batches(proposer, 128)
 
     def run(self) -> tuple[float, Seconds]:
         losses, seconds = {}, {}
@@ -104,9 +109,9 @@ class Training:
     def _batch(self, chunk: Chunk) -> Batch:
         return batch_of(chunk, self.problem.table, self.slack)
 
-    def _candidate_batches(self, size: int) -> list[Batch]:
+    def _candidate_batches(self, proposer: Weights, size: int) -> list[Batch]:
         """Whole documents, until a batch has `size` candidates."""
-        step_one, step_two = networks_of(self.problem, "fp32")
+        step_one, step_two = networks_of(proposer, "fp32")
 
         def proposed(examples: list[Example]) -> Batch:
             batch = self._batch(Chunk(examples))

@@ -8,7 +8,8 @@ from benchmarks.speed.workload import Workload
 
 def run() -> Tables:
     workload = Workload(model="dqan", epochs=6)
-    training = against_pytorch(TrainingJob(workload, 320, epoch=6), ["fp32", "bf16"], CORES, 3)
+    # Only fp32: in bf16 our step one would propose other candidates than the peer is given.
+    training = against_pytorch(TrainingJob(workload, 320, epoch=8), ["fp32"], CORES, 3)
     bulk = against_pytorch(PredictionJob(workload, 600, False), ["fp32", "int8"], CORES, 3)
     parts = {
         "train, an epoch of each step": (training, "total"),
