@@ -23,7 +23,7 @@ _MAX_SENTENCE_WORDS = 10_000  # gensim ignores the rest of a longer one
 def train_on_corpus(
     sentences: Sequence[Sequence[str]], counts: Counter[str], dimension: int, seed: int
 ) -> WordVectors:
-    """Skip-gram with character 1- and 2-grams. `counts` holds the spellings of the sentences' words."""
+    """Skip-gram with character n-grams. `counts` holds the spellings of the sentences' words."""
     fasttext = require("gensim.models.fasttext", "gensim")
     # gensim cannot encode a lone surrogate.
     counts = Counter({word: n for word, n in counts.most_common() if word.isprintable()})

@@ -40,4 +40,4 @@ def fixed_random(words: Sequence[str], dimension: int) -> NDArray[np.float32]:
         shake_128(word.encode("utf-8", "surrogatepass")).digest(2 * dimension) for word in words
     ]
     draws = np.frombuffer(b"".join(digests), "<i2").reshape(len(words), dimension)
-    return ((draws + 0.5) * (0.1 / (1 << 15))).astype(np.float32)
+    return np.asarray((draws + 0.5) * (0.1 / (1 << 15)), np.float32)
