@@ -1,0 +1,45 @@
+"""Emotion-cause pair extraction that trains and runs fast on a CPU."""
+
+from ecpe_fast import datasets, kernels, vectors
+from ecpe_fast.cross_validation import CrossValidation, FoldResult, cross_validate
+from ecpe_fast.documents import Document
+from ecpe_fast.errors import DependencyError, Error, FileError, InputError, TrainingError
+from ecpe_fast.formats import read, write
+from ecpe_fast.model import Model, load
+from ecpe_fast.model_file import Epoch
+from ecpe_fast.predictions import Clause, Emotion, Pair, Prediction
+from ecpe_fast.scoring import Score, Scores, score
+from ecpe_fast.settings import Settings
+from ecpe_fast.training import Interrupted, train
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Clause",
+    "CrossValidation",
+    "DependencyError",
+    "Document",
+    "Emotion",
+    "Epoch",
+    "Error",
+    "FileError",
+    "FoldResult",
+    "InputError",
+    "Interrupted",
+    "Model",
+    "Pair",
+    "Prediction",
+    "Score",
+    "Scores",
+    "Settings",
+    "TrainingError",
+    "cross_validate",
+    "datasets",
+    "kernels",
+    "load",
+    "read",
+    "score",
+    "train",
+    "vectors",
+    "write",
+]

@@ -1,0 +1,26 @@
+// What the parts of the extension module share.
+#pragma once
+
+#include "arrays.h"
+#include "dispatch.h"
+
+namespace ecpe::bindings {
+
+// The table chosen at import.
+extern const Kernels* kernels;
+
+// Calls a kernel without the GIL. Its last argument is the thread count.
+template <class Kernel, class... Arguments>
+auto run(int threads, Kernel kernel, const Arguments&... arguments) {
+  require(threads >= 1 && threads <= 1024, "threads must be from 1 to 1024");
+  const py::gil_scoped_release unlocked;
+  return kernel(arguments..., threads);
+}
+
+Precision precision_named(const std::string& name);
+
+void bind_layers(py::module_& module);
+void bind_attention(py::module_& module);
+void bind_training(py::module_& module);
+
+}  // namespace ecpe::bindings

@@ -1,0 +1,70 @@
+// Row lookups, the loss, the optimiser and the measure of the CPU's ceiling.
+#include "module.h"
+
+namespace ecpe::bindings {
+namespace {
+
+using py::handle;
+
+py::object dropout(handle table, handle overflow, handle ids, float rate, std::uint64_t key,
+                   int threads) {
+  require(rate >= 0 && rate < 1, "the dropout rate must be at least 0 and below 1");
+  const CheckedLookup x = lookup(table, overflow, ids, kAny);
+  const Result<> y(x.rows, x.table.cols);
+  run(threads, kernels->dropout, x, rate, key, y);
+  return y.array;
+}
+
+void add_rows(handle rows, handle ids, handle sums, int threads) {
+  const Out to = matrix<float>(sums, "sums");
+  const In from = matrix(rows, "rows", kAny, to.cols);
+  run(threads, kernels->add_rows, from, indices(ids, "ids", to.rows, from.rows).data, to);
+}
+
+py::object compose_rows(handle table, handle ids, handle offsets, float rms, int threads) {
+  const auto halves = matrix<const std::uint16_t>(table, "the table");
+  const auto picked = indices(ids, "ids", halves.rows);
+  const Ragged words = ragged(offsets, picked.size);
+  const Result<> rows(words.count, halves.cols);
+  run(threads, kernels->compose_rows, halves, picked.data, words, rms, rows);
+  return rows.array;
+}
+
+py::tuple cross_entropy(handle logits, handle labels, handle row_weights, int threads) {
+  const In input = matrix(logits, "logits");
+  const Result<> losses(input.rows), d_logits(input.rows, input.cols);
+  run(threads, kernels->cross_entropy, input,
+      indices(labels, "labels", input.cols, input.rows, -1).data,
+      vector(row_weights, "row_weights", input.rows).data, losses.data, d_logits);
+  return py::make_tuple(losses.array, d_logits.array);
+}
+
+double adam(handle weights, handle gradients, handle first_moments, handle second_moments,
+            handle average, Index step, float learning_rate, float clip_norm, float weight_decay,
+            float average_decay, int threads) {
+  require(step >= 1, "steps count from 1");
+  const auto [values, size] = vector<float>(weights, "weights");
+  return run(threads, kernels->adam,
+             AdamStep{values, vector<float>(gradients, "gradients", size).data,
+                      vector<float>(first_moments, "first_moments", size).data,
+                      vector<float>(second_moments, "second_moments", size).data,
+                      optional_vector<float>(average, "average", size), size, step, learning_rate,
+                      clip_norm, weight_decay, average_decay});
+}
+
+double burn(const std::string& precision, int rounds, int threads) {
+  return run(threads, kernels->burn, precision_named(precision), rounds);
+}
+
+}  // namespace
+
+void bind_training(py::module_& module) {
+  module.def("dropout", dropout);
+  module.def("add_rows", add_rows);
+  module.def("compose_rows", compose_rows);
+  module.def("cross_entropy", cross_entropy);
+  module.def("adam", adam);
+  module.def("burn", burn);
+}
+
+}  // namespace ecpe::bindings

@@ -1,0 +1,78 @@
+// Picking rows from tables: with dropout, the gradient of that, and word vectors from pieces.
+#pragma once
+
+#include "kernels/rows.h"
+#include "kernels/tasks.h"
+
+namespace ecpe::ECPE_TARGET {
+
+// A hash of the element's number, so that a mask depends on the key alone: not on threads or the
+// instruction set, and the backward pass can draw it again.
+ECPE_INLINE Bits random_bits(Bits counter, std::uint64_t key) {
+  Bits x = counter + static_cast<std::uint32_t>(key);
+  x = (x ^ x >> 16) * 0x7feb352du;
+  x ^= static_cast<std::uint32_t>(key >> 32);
+  x = (x ^ x >> 15) * 0x846ca68bu;
+  return x ^ x >> 16;
+}
+
+// y = x with a share `rate` of it zeroed and the rest scaled up. It is its own backward pass.
+inline void dropout(Lookup x, float rate, std::uint64_t key, Out y, int threads) {
+  parallel_each(threads, y.rows, y.cols, [&](Index row) {
+    const auto cutoff = static_cast<std::uint32_t>(rate * 0x1p32);
+    const float scale = 1 / (1 - rate), *from = x[row];
+    float* to = y[row];
+    const Bits first = (Bits)lane_numbers() + static_cast<std::uint32_t>(row * y.cols);
+    if (row + 4 < y.rows) prefetch(x[row + 4], y.cols);
+    each_vector(
+        y.cols, ECPE_STEP(i, lanes) {
+          const Bits draw = random_bits(first + static_cast<std::uint32_t>(i), key);
+          store(to + i, draw >= cutoff ? load(from + i, lanes) * scale : Vec{}, lanes);
+        });
+  });
+}
+
+// sums[ids[r]] += rows[r]. A task owns a range of the sums, so each has one writer.
+inline void add_rows(In rows, const Index* ids, Out sums, int threads) {
+  const int team = team_size(threads, 16 * rows.rows * rows.cols);
+  parallel_for(team, team, [&](Index task) {
+    const Range owned = share(sums.rows, team, task);
+    for (Index r = 0; r < rows.rows; ++r) {
+      if (ids[r] < owned.first || ids[r] >= owned.end()) continue;
+      add_scaled(sums[ids[r]], rows[r], 1, rows.cols);
+    }
+  });
+}
+
+// Finite fp16 values as floats.
+ECPE_INLINE Vec load_halves(const std::uint16_t* from, int lanes) {
+  using Halves = std::uint16_t __attribute__((vector_size(2 * kLanes)));
+  Halves halves{};
+  __builtin_memcpy(&halves, from, 2 * lanes);
+  const Bits bits = __builtin_convertvector(halves, Bits), size = bits & 0x7fff;
+  const Vec normal = (Vec)((size << 13) + ((127 - 15) << 23));
+  const Vec subnormal = __builtin_convertvector((Ints)size, Vec) * 0x1p-24f;
+  return (Vec)((Bits)(size < 0x400 ? subnormal : normal) | (bits & 0x8000) << 16);
+}
+
+// rows[w] = the sum of the fp16 table's rows that word w's ids name, scaled to an RMS of `rms`.
+inline void compose_rows(View<const std::uint16_t> table, const Index* ids, Ragged words, float rms,
+                         Out rows, int threads) {
+  parallel_each(threads, words.count, 8 * rows.cols, [&](Index w) {
+    Vec squares{};
+    each_vector(
+        rows.cols, ECPE_STEP(i, lanes) {
+          Vec sum{};
+          for (Index k = words.offsets[w]; k < words.offsets[w + 1]; ++k) {
+            sum += load_halves(table[ids[k]] + i, lane_count(lanes));
+          }
+          store(rows[w] + i, sum, lanes);
+          squares = fma(sum, sum, squares);
+        });
+    const float mean_square = sum_lanes(squares) / static_cast<float>(rows.cols);
+    if (mean_square > 0)
+      set_scaled(rows[w], rows[w], rms / __builtin_sqrtf(mean_square), rows.cols);
+  });
+}
+
+}  // namespace ecpe::ECPE_TARGET

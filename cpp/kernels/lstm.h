@@ -1,0 +1,217 @@
+// The recurrence of a bidirectional LSTM with H units a direction. Its input is already projected
+// (x W + b, a dense layer), so that prediction can look a word's projection up instead.
+// A row of gates is [i f g o] of the forward direction and then of the backward one: 8H wide.
+#pragma once
+
+#include "kernels/activations.h"
+#include "kernels/dense.h"
+
+namespace ecpe::ECPE_TARGET {
+
+// One task: a block of sequences in one direction. They take their slots longest first, so the
+// ones still live at any step are the first slots, and nothing is padded.
+class Sweep {
+ public:
+  Sweep(Ragged sequences, Range block, Index direction)
+      : starts_(block.count), lengths_(block.count), step_(direction == 0 ? 1 : -1) {
+    for (Index s = block.first; s < block.end(); ++s) steps = most(steps, sequences.length(s));
+    const Scratch<Index> next_slot(steps + 1);  // a counting sort
+    for (Index length = 0; length <= steps; ++length) next_slot[length] = 0;
+    for (Index s = block.first; s < block.end(); ++s) ++next_slot[sequences.length(s)];
+    for (Index length = steps; length > 0; --length) {
+      const Index count = next_slot[length];
+      next_slot[length] = slots;
+      slots += count;
+    }
+    for (Index s = block.first; s < block.end(); ++s) {
+      const Index length = sequences.length(s);
+      if (length == 0) continue;
+      const Index slot = next_slot[length]++;
+      starts_[slot] = sequences.offsets[s] + (direction == 0 ? 0 : length - 1);
+      lengths_[slot] = length;
+    }
+  }
+
+  ECPE_INLINE Index row(Index slot, Index t) const { return starts_[slot] + t * step_; }
+  // How many slots have a step t, searching from a nearby answer.
+  ECPE_INLINE Index live(Index t, Index near) const {
+    while (near > 0 && lengths_[near - 1] <= t) --near;
+    while (near < slots && lengths_[near] > t) ++near;
+    return near;
+  }
+
+  Index slots = 0, steps = 0;
+
+ private:
+  const Scratch<Index> starts_, lengths_;
+  const Index step_;
+};
+
+// Calls body(sweep, direction) for blocks of the sequences. Time steps need no barrier.
+template <class Body>
+ECPE_INLINE void parallel_sweeps(Ragged sequences, Index hidden, int threads, const Body& body) {
+  constexpr Index kRowsABlock = 768;
+  const int team = team_size(threads, 16 * sequences.rows() * hidden * hidden);
+  const Index blocks = parts_for(sequences.rows(), kRowsABlock, ceil_div(team, 2));
+  parallel_for(team, 2 * blocks, [&](Index task) {
+    body(Sweep(sequences, share(sequences, blocks, task / 2), task % 2), task % 2);
+  });
+}
+
+// Slots that share one recurrent product, whose result is then used while it is in cache.
+constexpr Index kSlotsAPass = 4 * kTileRows;
+
+// projected: [rows, 8H]; recurrent: two of [H, 4H]; states: [rows, 2H].
+// For a backward pass, `gates` [rows, 8H] (it may be `projected`) and `cells` [rows, 2H] are
+// filled too; otherwise they are absent.
+inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recurrent, Out states,
+                         Out gates, Out cells, int threads) {
+  const Index H = recurrent->depth, stride = padded(H), gate_stride = padded(4 * H);
+  parallel_sweeps(sequences, H, threads, [&](const Sweep& sweep, Index direction) {
+    const Packed weights = recurrent[direction];
+    const Scratch<float> live_states(sweep.slots * stride), live_cells(sweep.slots * stride);
+    const Scratch<float> products(kSlotsAPass * gate_stride);
+
+    // Step 0 has no earlier state, so no product and no earlier cell.
+    const auto advance = [&](Index slot, Index row, const float* product, auto is_first) {
+      const Index hidden = H;  // a local, which the stores below cannot be thought to change
+      const float* input = projected[row] + direction * 4 * hidden;
+      float* state = states[row] + direction * hidden;
+      float* kept_gates = gates.data ? gates[row] + direction * 4 * hidden : nullptr;
+      float* kept_cell = gates.data ? cells[row] + direction * hidden : nullptr;
+      float *live_state = live_states + slot * stride, *live_cell = live_cells + slot * stride;
+      each_vector(
+          hidden, ECPE_STEP(u, lanes) {
+            const auto gate = [&](Index g) __attribute__((always_inline)) {
+              const Vec sum = load(input + g * hidden + u, lanes);
+              return is_first ? sum : sum + load(product + g * hidden + u, lanes);
+            };
+            const Vec i = sigmoid(gate(0)), f = sigmoid(gate(1));
+            const Vec g = tanh(gate(2)), o = sigmoid(gate(3));
+            const Vec c = is_first ? i * g : fma(f, load(live_cell + u), i * g);
+            const Vec h = o * tanh(c);
+            store(live_cell + u, c);
+            store(live_state + u, h);
+            store(state + u, h, lanes);
+            if (kept_gates) {
+              store(kept_gates + u, i, lanes);
+              store(kept_gates + hidden + u, f, lanes);
+              store(kept_gates + 2 * hidden + u, g, lanes);
+              store(kept_gates + 3 * hidden + u, o, lanes);
+              store(kept_cell + u, c, lanes);
+            }
+          });
+    };
+
+    for (Index t = 0, live = sweep.slots; t < sweep.steps; ++t) {
+      live = sweep.live(t, live);
+      const Index passes = ceil_div(live, kSlotsAPass);
+      for (Index pass = 0; pass < passes; ++pass) {
+        const Range slots = share(live, passes, pass);
+        const Out product{products, slots.count, 4 * H, gate_stride};
+        if (t > 0) {
+          multiply({live_states + slots.first * stride, slots.count, H, stride}, weights,
+                   all_panels(weights), {}, product, true);
+        }
+        for (Index slot = slots.first; slot < slots.end(); ++slot) {
+          if (slot + 2 < live) {
+            prefetch(projected[sweep.row(slot + 2, t)] + direction * 4 * H, 4 * H);
+          }
+          if (t > 0) {
+            advance(slot, sweep.row(slot, t), product[slot - slots.first], Constant<false>{});
+          } else {
+            advance(slot, sweep.row(slot, t), nullptr, Constant<true>{});
+          }
+        }
+      }
+    }
+  });
+}
+
+// d_recurrent [2H, 4H] += each state times the gate gradients of the step after it.
+inline void recurrent_gradient(In states, In d_gates, Ragged sequences, Out d_recurrent,
+                               Precision precision, int threads) {
+  const Index H = states.cols / 2;
+  const Scratch<Index> followed(states.rows);  // the rows that are not last in their sequence
+  Index count = 0;
+  for (Index s = 0; s < sequences.count; ++s) {
+    for (Index row = sequences.offsets[s]; row + 1 < sequences.offsets[s + 1]; ++row) {
+      followed[count++] = row;
+    }
+  }
+  if (count == 0) return;
+  const In next_states = states.row_range(1, states.rows - 1);
+  const In next_gates = d_gates.row_range(1, states.rows - 1);
+  const WeightGradient jobs[] = {{states.col_range(0, H), next_gates.col_range(0, 4 * H), followed,
+                                  count, d_recurrent.row_range(0, H), nullptr},
+                                 {next_states.col_range(H, H), d_gates.col_range(4 * H, 4 * H),
+                                  followed, count, d_recurrent.row_range(H, H), nullptr}};
+  weight_gradients(jobs, 2, precision, threads);
+}
+
+// Turns `gates` into the gradient of `projected`, in place, and adds to d_recurrent [2H, 4H].
+// transposed: two of [4H, H].
+inline void lstm_backward(In d_states, In states, Out gates, In cells, Ragged sequences,
+                          const Packed* transposed, Out d_recurrent, int threads) {
+  const Index H = transposed->cols, stride = padded(H), gate_stride = padded(4 * H);
+  parallel_sweeps(sequences, H, threads, [&](const Sweep& sweep, Index direction) {
+    const Packed weights = transposed[direction];
+    // What later steps pass back to each slot's state and cell.
+    const Scratch<float> d_live_states(sweep.slots * stride), d_live_cells(sweep.slots * stride);
+    const Scratch<float> d_pass(kSlotsAPass * gate_stride), no_cell(stride);
+    set_zero(d_live_states, sweep.slots * stride);
+    set_zero(d_live_cells, sweep.slots * stride);
+    set_zero(no_cell, stride);
+
+    const auto retreat = [&](Index slot, Index t, float* d_gates) {
+      const Index hidden = H, row = sweep.row(slot, t), side = direction * hidden;
+      float* gate = gates[row] + 4 * side;
+      const float *cell = cells[row] + side, *d_state = d_states[row] + side;
+      const float* earlier_cell = t > 0 ? cells[sweep.row(slot, t - 1)] + side : no_cell;
+      const float* d_live_state = d_live_states + slot * stride;
+      float* d_live_cell = d_live_cells + slot * stride;
+      each_vector(
+          hidden, ECPE_STEP(u, lanes) {
+            const Vec i = load(gate + u, lanes), f = load(gate + hidden + u, lanes);
+            const Vec g = load(gate + 2 * hidden + u, lanes);
+            const Vec o = load(gate + 3 * hidden + u, lanes);
+            const Vec squashed = tanh(load(cell + u, lanes));
+            const Vec d_h = load(d_state + u, lanes) + load(d_live_state + u);
+            const Vec d_c = fma(d_h * o, tanh_slope(squashed), load(d_live_cell + u));
+            store(d_live_cell + u, d_c * f);
+            const Vec d[] = {d_c * g * sigmoid_slope(i),
+                             d_c * load(earlier_cell + u, lanes) * sigmoid_slope(f),
+                             d_c * i * tanh_slope(g), d_h * squashed * sigmoid_slope(o)};
+            ECPE_UNROLL for (int k = 0; k < 4; ++k) {
+              store(gate + k * hidden + u, d[k], lanes);
+              store(d_gates + k * hidden + u, d[k], lanes);
+            }
+          });
+    };
+
+    for (Index t = sweep.steps - 1, live = 0; t >= 0; --t) {
+      live = sweep.live(t, live);
+      const Index passes = ceil_div(live, kSlotsAPass);
+      for (Index pass = 0; pass < passes; ++pass) {
+        const Range slots = share(live, passes, pass);
+        const Out d_gates{d_pass, slots.count, 4 * H, gate_stride};
+        for (Index slot = slots.first; slot < slots.end(); ++slot) {
+          if (slot + 2 < live) {
+            const Index ahead = sweep.row(slot + 2, t);
+            prefetch(gates[ahead] + direction * 4 * H, 4 * H);
+            prefetch(d_states[ahead] + direction * H, H);
+            if (t > 0) prefetch(cells[sweep.row(slot + 2, t - 1)] + direction * H, H);
+          }
+          retreat(slot, t, d_gates[slot - slots.first]);
+        }
+        if (t > 0) {
+          multiply(d_gates, weights, all_panels(weights), {},
+                   {d_live_states + slots.first * stride, slots.count, H, stride});
+        }
+      }
+    }
+  });
+  recurrent_gradient(states, gates, sequences, d_recurrent, transposed->precision, threads);
+}
+
+}  // namespace ecpe::ECPE_TARGET

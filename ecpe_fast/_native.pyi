@@ -1,0 +1,137 @@
+"""The compiled kernels. cpp/kernels/ gives each argument's shape."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ecpe_fast.arrays import Floats, Ints
+
+INSTRUCTION_SET: str
+INSTRUCTION_SETS: tuple[str, ...]
+PRECISIONS: tuple[str, ...]
+HAS_OPENMP: bool
+
+class Packed:
+    def __init__(
+        self, weight: Floats, precision: str, transposed: bool, threads: int, /
+    ) -> None: ...
+
+def dense(
+    x: Floats, weight: Packed, bias: Floats | None, out: Floats | None, threads: int, /
+) -> Floats: ...
+def dense_backward(
+    x: Floats, d_y: Floats, d_weight: Floats, d_bias: Floats | None, precision: str, threads: int, /
+) -> None: ...
+def lstm(
+    projected: Floats,
+    overflow: Floats | None,
+    ids: Ints | None,
+    offsets: Ints,
+    forward: Packed,
+    backward: Packed,
+    keep: bool,
+    threads: int,
+    /,
+) -> tuple[Floats, Floats]:
+    """States and, if `keep`, cells. `keep` also turns `projected` into the gates."""
+
+def lstm_backward(
+    d_states: Floats,
+    states: Floats,
+    gates: Floats,
+    cells: Floats,
+    offsets: Ints,
+    forward_transposed: Packed,
+    backward_transposed: Packed,
+    d_recurrent: Floats,
+    threads: int,
+    /,
+) -> None:
+    """Turns `gates` into the gradient of `projected`."""
+
+def pool(
+    x: Floats,
+    offsets: Ints,
+    weight: Packed,
+    bias: Floats,
+    query: Floats,
+    keep: bool,
+    threads: int,
+    /,
+) -> tuple[Floats, Floats, Floats]:
+    """The pooled rows, the attention weights and, if `keep`, the keys."""
+
+def pool_backward(
+    d_pooled: Floats,
+    x: Floats,
+    offsets: Ints,
+    transposed: Packed,
+    query: Floats,
+    weights: Floats,
+    keys: Floats,
+    threads: int,
+    /,
+) -> tuple[Floats, Floats]:
+    """The gradient of x, and each sequence's of the query. `keys` becomes that of x W + b."""
+
+def window(
+    queries: Floats, keys: Floats, offsets: Ints, anchors: Ints, radius: int, threads: int, /
+) -> tuple[Floats, Floats, Ints]:
+    """The weighted keys, the weights, and the row at each place of each window."""
+
+def window_backward(
+    d_attended: Floats,
+    queries: Floats,
+    keys: Floats,
+    offsets: Ints,
+    anchors: Ints,
+    radius: int,
+    weights: Floats,
+    threads: int,
+    /,
+) -> tuple[Floats, Floats]: ...
+def question(
+    queries: Floats, keys: Floats, offsets: Ints, threads: int, /
+) -> tuple[Floats, Floats]:
+    """The answers and the attention weights."""
+
+def question_backward(
+    d_answers: Floats,
+    queries: Floats,
+    keys: Floats,
+    offsets: Ints,
+    weights: Floats,
+    threads: int,
+    /,
+) -> tuple[Floats, Floats]: ...
+def softmax(logits: Floats, threads: int, /) -> Floats: ...
+def softmax_backward(d_probabilities: Floats, probabilities: Floats, threads: int, /) -> Floats: ...
+def cross_entropy(
+    logits: Floats, labels: Ints, row_weights: Floats, threads: int, /
+) -> tuple[Floats, Floats]:
+    """Each row's weighted loss, and the gradient of their sum."""
+
+def dropout(
+    table: Floats, overflow: Floats | None, ids: Ints | None, rate: float, key: int, threads: int, /
+) -> Floats: ...
+def add_rows(rows: Floats, ids: Ints, sums: Floats, threads: int, /) -> None: ...
+def compose_rows(
+    table: NDArray[np.uint16], ids: Ints, offsets: Ints, rms: float, threads: int, /
+) -> Floats: ...
+def adam(
+    weights: Floats,
+    gradients: Floats,
+    first_moments: Floats,
+    second_moments: Floats,
+    average: Floats | None,
+    step: int,
+    learning_rate: float,
+    clip_norm: float,
+    weight_decay: float,
+    average_decay: float,
+    threads: int,
+    /,
+) -> float:
+    """The gradients' norm before clipping."""
+
+def burn(precision: str, rounds: int, threads: int, /) -> float:
+    """The flops done."""

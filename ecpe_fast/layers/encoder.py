@@ -1,0 +1,55 @@
+"""From a batch's words to one vector a clause."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.layers.dense import Dense
+from ecpe_fast.layers.lstm import BiLSTM
+from ecpe_fast.layers.parameters import Parameters
+from ecpe_fast.layers.pooling import AttentionPooling
+from ecpe_fast.layers.rows import Rows, dropout
+from ecpe_fast.layers.tape import Run
+
+
+class Words(Protocol):
+    """The words of a batch. Networks see them only through a dense layer, so that prediction
+    can look that layer's output up in a table rather than compute it."""
+
+    def dropped(self, rate: float, run: Run) -> "Words":
+        """The words with one dropout mask on their vectors."""
+
+    def take(self, positions: Ints) -> "Words":
+        """Some of the words."""
+
+    def through(self, layer: Dense, run: Run) -> Rows:
+        """The layer's output for each word."""
+
+
+@dataclass(slots=True)
+class WordsAsVectors:
+    """Words as rows of a frozen table, or as the whole of it."""
+
+    table: Floats
+    ids: Ints | None = None
+
+    def dropped(self, rate: float, run: Run) -> "WordsAsVectors":
+        return WordsAsVectors(dropout(self.table, rate, run, self.ids))
+
+    def take(self, positions: Ints) -> "WordsAsVectors":
+        return WordsAsVectors(self.table, positions if self.ids is None else self.ids[positions])
+
+    def through(self, layer: Dense, run: Run) -> Rows:
+        return Rows(layer(Rows(self.table, None, self.ids).gather(run), run))
+
+
+class ClauseEncoder:
+    """A word-level BiLSTM, then attention pooling: [clauses, 2 * hidden]."""
+
+    def __init__(self, parameters: Parameters, name: str, dimension: int, hidden: int) -> None:
+        self.lstm = BiLSTM(parameters, f"{name}.lstm", dimension, hidden)
+        self.pool = AttentionPooling(parameters, f"{name}.pool", 2 * hidden)
+
+    def __call__(self, words: Words, offsets: Ints, run: Run) -> Floats:
+        states = self.lstm.recur(words.through(self.lstm.input, run), offsets, run)
+        return self.pool(states, offsets, run)

@@ -1,0 +1,41 @@
+"""The bidirectional LSTM."""
+
+from ecpe_fast import _native
+from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.layers.dense import Dense
+from ecpe_fast.layers.parameters import Parameters
+from ecpe_fast.layers.rows import Rows
+from ecpe_fast.layers.tape import Run
+
+
+class BiLSTM:
+    """Ragged [rows, inputs] -> [rows, 2 * hidden]: the forward state, then the backward one."""
+
+    def __init__(self, parameters: Parameters, name: str, inputs: int, hidden: int) -> None:
+        weight = parameters.scheme.lstm_weight(inputs, hidden)
+        bias = parameters.scheme.lstm_bias(hidden)
+        self.input = Dense(parameters, f"{name}.input", inputs, 8 * hidden, weight, bias)
+        self.recurrent = parameters.add(f"{name}.recurrent", (2, hidden, 4 * hidden), weight)
+
+    def __call__(self, x: Floats, offsets: Ints, run: Run) -> Floats:
+        return self.recur(Rows(self.input(x, run)), offsets, run)
+
+    def recur(self, projected: Rows, offsets: Ints, run: Run) -> Floats:
+        """The same, from rows that `self.input` has been applied to."""
+        tape, threads = run.tape, run.threads
+        ahead, back = self.recurrent.packed(threads)
+        states, cells = _native.lstm(*projected, offsets, ahead, back, tape is not None, threads)
+        if tape:
+
+            def backward(d_states: Floats) -> None:
+                # One array is in turn the projection, the gates, and the projection's gradient.
+                gates = projected.table
+                ahead, back = self.recurrent.packed(threads, transposed=True)
+                d_recurrent = self.recurrent.gradient.reshape(states.shape[1], -1)
+                _native.lstm_backward(
+                    d_states, states, gates, cells, offsets, ahead, back, d_recurrent, threads
+                )
+                tape.give(gates, gates)
+
+            tape.record(states, backward)
+        return states

@@ -1,0 +1,96 @@
+"""Named weights. Layers declare them by shape; memory comes later, from training or a file."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ecpe_fast import _native
+from ecpe_fast.arrays import Floats, aligned_zeros, offsets_of
+from ecpe_fast.errors import InputError
+from ecpe_fast.layers.initial import Initial, Scheme
+
+_ALIGNMENT = 16  # floats in a cache line
+
+
+class Weight:
+    """One array of weights. It packs itself for the GEMM, once for each change of its value."""
+
+    value: Floats
+    gradient: Floats  # only in training; layers add to it
+    precision: str
+
+    def __init__(self, shape: tuple[int, ...], initial: Initial) -> None:
+        self.shape = shape
+        self.initial = initial
+        self._packed: dict[bool, list[_native.Packed]] = {}
+
+    def bind(self, value: Floats, precision: str) -> None:
+        self.value = value
+        # An output layer costs next to nothing, and its rounding would fall straight on a score.
+        self.precision = precision if self.shape[-1] >= _ALIGNMENT else "fp32"
+        self.changed()
+
+    def changed(self) -> None:
+        self._packed = {}
+
+    def packed(self, threads: int, transposed: bool = False) -> list[_native.Packed]:
+        """Each matrix of the weight: one, or as many as its first of three axes has."""
+        packed = self._packed.get(transposed)
+        if packed is None:
+            packed = self._packed[transposed] = [
+                _native.Packed(matrix, self.precision, transposed, threads)
+                for matrix in (self.value if self.value.ndim == 3 else [self.value])
+            ]
+        return packed
+
+
+class Parameters:
+    """The weights that one optimiser trains."""
+
+    values: Floats  # in training, one flat buffer of which each weight is a view
+    gradients: Floats
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self.weights: dict[str, Weight] = {}
+
+    def add(self, name: str, shape: tuple[int, ...], initial: Initial) -> Weight:
+        weight = self.weights[name] = Weight(shape, initial)
+        return weight
+
+    def bind(self, arrays: Mapping[str, Floats], precision: str) -> None:
+        """Use these arrays as the weights."""
+        for name, weight in self.weights.items():
+            value = arrays.get(name)
+            if value is None or value.shape != weight.shape or value.dtype != np.float32:
+                found = "missing" if value is None else f"{value.dtype} of shape {value.shape}"
+                raise InputError(f"{name} must be float32 of shape {weight.shape}, but is {found}")
+            weight.bind(value, precision)
+
+    def initialise(self, random: np.random.Generator, precision: str) -> None:
+        """Make the buffers for training, and draw the starting values."""
+        size = int(self._offsets()[-1])
+        self.values, self.gradients = aligned_zeros(size), aligned_zeros(size)
+        self.bind(self.views(self.values), precision)
+        for name, gradient in self.views(self.gradients).items():
+            weight = self.weights[name]
+            weight.gradient = gradient
+            weight.value[...] = weight.initial(random, weight.shape)
+
+    def views(self, flat: Floats) -> dict[str, Floats]:
+        """A buffer laid out like `values`, as named arrays."""
+        return {
+            name: flat[start : start + math.prod(weight.shape)].reshape(weight.shape)
+            for (name, weight), start in zip(self.weights.items(), self._offsets(), strict=False)
+        }
+
+    def changed(self) -> None:
+        for weight in self.weights.values():
+            weight.changed()
+
+    def _offsets(self) -> list[int]:
+        lines = (math.ceil(math.prod(w.shape) / _ALIGNMENT) for w in self.weights.values())
+        return list(offsets_of(lines) * _ALIGNMENT)

@@ -1,0 +1,150 @@
+"""Everything that makes up a trained model, and its file: one archive with no pickle."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ecpe_fast import networks
+from ecpe_fast.archive import Arrays, pack_strings, read_archive, unpack_strings, write_archive
+from ecpe_fast.arrays import Floats
+from ecpe_fast.errors import Error, FileError, InputError
+from ecpe_fast.files import PathLike
+from ecpe_fast.scoring import Scores
+from ecpe_fast.settings import Settings
+from ecpe_fast.text import TextSettings
+from ecpe_fast.vectors import WordVectors
+
+FORMAT_VERSION = 1
+_KIND = "model"
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """One record of `Model.history`. Numbers count from 1.
+
+    Attributes:
+        member: Of the ensemble.
+        step: 1, or 2 for the second step of a two-step model.
+        loss: The mean over the epoch's batches.
+        seconds: Spent on training, not on validation.
+        validation: This member's scores, if there is validation data and the step is its last.
+    """
+
+    member: int
+    step: int
+    epoch: int
+    loss: float
+    seconds: float
+    validation: Scores | None = None
+
+
+@dataclass(frozen=True)
+class Contents:
+    """See `Model` for the fields."""
+
+    name: str
+    preset: str
+    settings: Settings
+    text: TextSettings
+    vectors: WordVectors
+    vocabulary: frozenset[str]
+    categories: list[str]
+    members: list[dict[str, Floats]]  # each network's weights
+    history: list[Epoch] = field(default_factory=list)
+    held_out: Scores | None = None
+
+    def network(self) -> networks.Network:
+        """One without weights."""
+        network = networks.MODELS[self.name](self.name, self.settings)
+        if self.categories:
+            network.add_categoriser(self.settings["dimension"], len(self.categories))
+        return network
+
+
+def write(contents: Contents, path: PathLike) -> None:
+    header = {
+        "model": contents.name,
+        "preset": contents.preset,
+        "settings": contents.settings,
+        "text": asdict(contents.text),
+        "categories": contents.categories,
+        "held_out": contents.held_out and contents.held_out.to_dict(),
+    }
+    arrays: Arrays = {
+        "vocabulary": pack_strings(sorted(contents.vocabulary)),
+        "history": _pack_history(contents.history),
+    }
+    groups = {str(number): weights for number, weights in enumerate(contents.members)}
+    for group, named in {"vectors": contents.vectors.to_arrays(), **groups}.items():
+        arrays |= {f"{group}/{name}": array for name, array in named.items()}
+    write_archive(path, _KIND, FORMAT_VERSION, header, arrays)
+
+
+def read(path: PathLike) -> Contents:
+    header, arrays = read_archive(path, _KIND, FORMAT_VERSION)
+    try:
+        return _contents(header, arrays)
+    except (
+        Error,
+        KeyError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise FileError(f"{path}: the model file is corrupt ({cause})") from error
+
+
+def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:
+    def group(prefix: object) -> Arrays:
+        names = [name for name in arrays if name.startswith(f"{prefix}/")]
+        return {name.partition("/")[2]: arrays.pop(name) for name in names}
+
+    name, preset, saved = header["model"], header["preset"], header["settings"]
+    settings = networks.settings_for(name, preset, saved, documents=1)
+    if missing := (settings.keys() | {"dimension", "threshold"}) - saved.keys():
+        raise KeyError(min(missing))
+    categories = header["categories"]
+    if not isinstance(categories, list) or not all(isinstance(one, str) for one in categories):
+        raise InputError("its categories are not a list of names")
+    contents = Contents(
+        name,
+        preset,
+        settings,
+        TextSettings(**header["text"]),
+        WordVectors.from_arrays(group("vectors")),
+        frozenset(unpack_strings(arrays.pop("vocabulary"))),
+        categories,
+        [group(number) for number in range(settings["ensemble"])],
+        _unpack_history(arrays.pop("history")),
+        Scores.from_dict(header["held_out"]) if header["held_out"] else None,
+    )
+    if contents.vectors.dimension != settings["dimension"]:
+        raise InputError("its vectors do not have the stated width")
+    for weights in contents.members:
+        network = contents.network()
+        network.bind(weights, "fp32")  # checks each shape, and allocates nothing
+        if extra := arrays.keys() | (weights.keys() - network.weights.keys()):
+            raise InputError(f"it has an unknown array, {min(extra)!r}")
+        if not all(np.isfinite(weight).all() for weight in weights.values()):
+            raise InputError("its weights hold NaN or infinity")
+    return contents
+
+
+def _pack_history(history: list[Epoch]) -> Any:
+    """As JSON texts in an array, since a long history would not fit in the header."""
+    return pack_strings(
+        json.dumps(vars(epoch) | {"validation": epoch.validation and epoch.validation.to_dict()})
+        for epoch in history
+    )
+
+
+def _unpack_history(packed: Any) -> list[Epoch]:
+    return [
+        Epoch(**one | {"validation": one["validation"] and Scores.from_dict(one["validation"])})
+        for one in map(json.loads, unpack_strings(packed))
+    ]

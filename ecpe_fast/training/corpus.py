@@ -1,0 +1,57 @@
+"""The training documents as arrays, from which batches are gathered."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from ecpe_fast.arrays import Ints, expand, offsets_of
+from ecpe_fast.batches import Batch, Labels
+from ecpe_fast.documents import Document
+from ecpe_fast.layers import WordsAsVectors
+from ecpe_fast.scoring import categories_in
+from ecpe_fast.training.examples import Example, join
+from ecpe_fast.vectors import WordVectors
+
+
+class Corpus:
+    """Its examples' clauses are numbers that count through all the documents."""
+
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        words: Sequence[list[list[str]]],  # of each clause of each document
+        vectors: WordVectors,
+        categories: Sequence[str],
+    ) -> None:
+        clauses = list(chain.from_iterable(words))
+        ids = {word: at for at, word in enumerate(dict.fromkeys(chain.from_iterable(clauses)))}
+        self._table = vectors.lookup(list(ids))
+        self._ids = np.fromiter(map(ids.__getitem__, chain.from_iterable(clauses)), np.int64)
+        self._offsets = offsets_of(map(len, clauses))
+        self._categories = {name: at for at, name in enumerate(categories)}
+        starts = offsets_of(map(len, words)).tolist()
+        self.examples = [
+            Example(list(range(start, end)), document.pairs or [], document.emotions)
+            for document, start, end in zip(documents, starts, starts[1:], strict=False)
+        ]
+
+    def batch(self, examples: Sequence[Example[int]]) -> tuple[Batch, Labels]:
+        whole = join(examples)
+        clauses = np.array(whole.clauses, np.int64)
+        positions, offsets = expand(self._offsets[clauses], self._offsets[clauses + 1])
+        words = WordsAsVectors(self._table, self._ids[positions])
+        batch = Batch(words, offsets, offsets_of([len(one.clauses) for one in examples]))
+
+        pairs = _as_array(whole.pairs)
+        emotion, cause = np.zeros((2, len(clauses)), np.int64)
+        emotion[pairs[:, 0]] = cause[pairs[:, 1]] = 1
+        category = np.full(len(clauses), -1)
+        for at, label in whole.emotions.items():
+            emotion[at] = 1
+            category[at] = self._categories.get(categories_in(label)[0], -1)
+        return batch, Labels(emotion, cause, category, pairs, _as_array(whole.candidates))
+
+
+def _as_array(pairs: list[tuple[int, int]]) -> Ints:
+    return np.array(pairs, np.int64).reshape(-1, 2)

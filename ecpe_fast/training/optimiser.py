@@ -1,0 +1,48 @@
+"""Adam, which also keeps a running average of the weights."""
+
+import math
+
+from ecpe_fast import _native
+from ecpe_fast.arrays import Floats, aligned_zeros
+from ecpe_fast.errors import TrainingError
+from ecpe_fast.layers import Parameters
+from ecpe_fast.settings import Settings
+
+
+class Optimiser:
+    def __init__(self, parameters: Parameters, learning_rate: float, settings: Settings) -> None:
+        self._parameters, self._learning_rate, self._settings = parameters, learning_rate, settings
+        size = len(parameters.values)
+        self._moments = aligned_zeros(size), aligned_zeros(size)
+        self._average = aligned_zeros(size) if settings["average"] else None
+        self._steps = 0
+
+    def step(self, loss: float, threads: int) -> None:
+        """Move the weights against their gradients, and zero those."""
+        parameters, settings = self._parameters, self._settings
+        self._steps += 1
+        # The average leaves the random starting weights out, as Adam's moments leave zero out.
+        decay = 1 - (1 - settings["average"]) / (1 - settings["average"] ** self._steps)
+        norm = _native.adam(
+            parameters.values,
+            parameters.gradients,
+            *self._moments,
+            self._average,
+            self._steps,
+            self._learning_rate,
+            settings["clip_norm"] or math.inf,
+            settings["weight_decay"],
+            decay,
+            threads,
+        )
+        parameters.changed()
+        if not (math.isfinite(loss) and math.isfinite(norm)):
+            raise TrainingError(
+                f"training diverged at step {self._steps}: the loss or its gradient is NaN or "
+                "infinite; try a lower learning_rate"
+            )
+
+    def weights(self) -> dict[str, Floats]:
+        """A copy of the weights to predict with: their average, if one is kept."""
+        flat = self._parameters.values if self._average is None else self._average
+        return self._parameters.views(flat.copy())

@@ -1,0 +1,162 @@
+"""`train`: build the vectors, train each member of the ensemble, and choose the threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ecpe_fast import cpu
+from ecpe_fast.arrays import Floats
+from ecpe_fast.errors import TrainingError
+from ecpe_fast.files import PathLike
+from ecpe_fast.model import Model, Text
+from ecpe_fast.model_file import Contents, Epoch
+from ecpe_fast.networks import settings_for
+from ecpe_fast.scoring import Documents, Scores
+from ecpe_fast.settings import Settings
+from ecpe_fast.training.corpus import Corpus
+from ecpe_fast.training.data import TrainingData, checked_seed
+from ecpe_fast.training.loop import fit
+from ecpe_fast.training.progress import Progress
+from ecpe_fast.training.threshold import UNTUNED, choose_threshold
+from ecpe_fast.vectors import VectorSource, build
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+PRECISIONS = ("auto", "fp32", "bf16")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during training. `model` is the best whole one so far, or None if there is none."""
+
+    def __init__(self, model: Model | None = None) -> None:
+        super().__init__()
+        self.model = model
+
+
+def train(
+    documents: Documents,
+    *,
+    model: str = "slsn",
+    preset: str = "default",
+    vectors: VectorSource = "corpus",
+    unlabelled: Iterable[Text] | PathLike = (),
+    validation: Documents | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    precision: str | None = None,
+    progress: bool | None = None,
+    after_epoch: Callable[[Model], object] | None = None,
+    **settings: Unpack[Settings],
+) -> Model:
+    """Train a model on labelled documents, or on a file of them.
+
+    Args:
+        model: `slsn`, `dqan`, `indep`, `inter-ce`, `inter-ec`, or one of the last three with `-w`.
+        preset: `default`, the best recipe that we have for the model, or `paper`.
+        vectors: `"corpus"`, `"hf:NAME_OR_FOLDER"`, a file, `WordVectors` or gensim `KeyedVectors`.
+        unlabelled: More text for the vectors, as are any `documents` without labels.
+        validation: Scored after each epoch, and used to choose the threshold if the preset and
+            `threshold` leave it open. By default the share `held_out` of `documents`.
+        seed: The same seed gives the same weights, on any number of threads.
+        threads: By default OMP_NUM_THREADS, or else the cores that this process may use.
+        precision: `fp32`, `bf16` or `auto`. By default `fp32` at the paper preset, else `auto`.
+        progress: Show a bar and a summary on stderr. By default, in a terminal or a notebook.
+        after_epoch: Called with the member in training, after each epoch at which it is whole.
+        settings: Any of `ecpe_fast.Settings`, in place of the preset's.
+
+    Raises:
+        Interrupted: On Ctrl-C, with the best model so far.
+    """
+    held_out = settings_for(model, preset, settings, documents=1)["held_out"]
+    precision = cpu.precision_among(
+        precision or ("fp32" if preset == "paper" else "auto"), PRECISIONS
+    )
+    threads, seed = cpu.thread_count(threads), checked_seed(seed)
+    training = None
+    try:
+        with Progress(progress) as shown:
+            data = TrainingData(documents, validation, unlabelled, held_out, seed)
+            shown.start(data)
+            chosen = settings_for(model, preset, settings, len(data.training))
+            table = build(vectors, data.sentences, dimension=chosen.get("dimension"), seed=seed)
+            chosen["dimension"] = table.dimension
+            categories = data.categories()
+            blank = Contents(
+                model, preset, chosen, data.text, table, data.vocabulary, categories, []
+            )
+            training = _Training(blank, data, threads)
+            for _ in range(chosen["ensemble"]):
+                training.add_member(seed, precision, shown, after_epoch)
+            trained = training.finish(training.members)
+            shown.finish(trained)
+            return trained
+    except KeyboardInterrupt:
+        members = training and (training.members or training.best)
+        raise Interrupted(training.finish(members) if training and members else None) from None
+
+
+class _Training:
+    """The state of one call to `train`."""
+
+    def __init__(self, blank: Contents, data: TrainingData, threads: int) -> None:
+        self._blank, self._validation, self._threads = blank, data.validation, threads
+        self._corpus = Corpus(data.training, data.words, blank.vectors, blank.categories)
+        self._history: list[Epoch] = []
+        self.members: list[dict[str, Floats]] = []
+        self.best: list[dict[str, Floats]] = []  # the best epoch so far, in case of Ctrl-C
+
+    def add_member(
+        self,
+        seed: int,
+        precision: str,
+        shown: Progress,
+        after_epoch: Callable[[Model], object] | None,
+    ) -> None:
+        settings, network = self._blank.settings, self._blank.network()
+        member = len(self.members) + 1
+        shown.expect(settings["ensemble"] * sum(stage.epochs for stage in network.stages))
+        random = np.random.default_rng([seed, member])
+        best_f1 = 0.0
+        for step, epoch, loss, seconds, weights in fit(
+            network, self._corpus, settings, random, precision, self._threads, shown.advance
+        ):
+            scores = None
+            if weights:
+                current = self._model([weights], settings.get("threshold", UNTUNED))
+                scores = current.evaluate(self._validation) if self._validation else None
+                if (f1 := scores.pair.f1 if scores else 0.0) >= best_f1:
+                    best_f1, self.best = f1, [weights]
+            self._history.append(Epoch(member, step, epoch, loss, seconds, scores))
+            shown.report(self._history[-1])
+            if weights and after_epoch:
+                after_epoch(current)
+        assert weights
+        self.members.append(weights)
+
+    def finish(self, members: list[dict[str, Floats]]) -> Model:
+        threshold = self._blank.settings.get("threshold")
+        if threshold is None:
+            threshold = choose_threshold(self._model(members, UNTUNED), self._validation)
+        scores = None
+        if self._validation:
+            scores = self._model(members, threshold).evaluate(self._validation)
+        return self._model(members, threshold, scores)
+
+    def _model(
+        self, members: list[dict[str, Floats]], threshold: float, held_out: Scores | None = None
+    ) -> Model:
+        if not all(np.isfinite(weight).all() for one in members for weight in one.values()):
+            raise TrainingError("training diverged to NaN or infinity: try a lower learning_rate")
+        contents = replace(
+            self._blank,
+            settings=self._blank.settings | Settings(ensemble=len(members), threshold=threshold),
+            members=list(members),
+            history=list(self._history),
+            held_out=held_out,
+        )
+        return Model(contents, threads=self._threads)
