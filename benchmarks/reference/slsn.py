@@ -16,7 +16,7 @@ class SLSN(ClauseNetwork):
     SIDE           [clauses, 2]
     SIDE.partners  [clauses, 2k+1]: P(the clause at offset -k..k is this one's partner); zero
                    outside the document, and where P(SIDE) does not pass `gate`
-    category       [clauses, categories], if the weights have that layer
+    category       [clauses, categories], if the weights have a categoriser
     """
 
     def __init__(
@@ -30,10 +30,8 @@ class SLSN(ClauseNetwork):
         gate: float = 0.5,
         word_dropout: float = 0.0,
         clause_dropout: float = 0.0,
-        category_loss: float = 1.0,
-        category_feedback: bool = False,
     ) -> None:
-        super().__init__(weights, category_loss, category_feedback)
+        super().__init__(weights)
         self.search = each_side(BiLSTM, weights, "search")
         self.partner = each_side(Dense, weights, "partner")
         self.offsets = torch.arange(-radius, radius + 1)[:, None]
@@ -46,7 +44,7 @@ class SLSN(ClauseNetwork):
             side: self.context[side](F.dropout(x, self.clause_dropout, self.training), clauses)
             for side, x in self.encode(batch, self.word_dropout, one_mask=False).items()
         }
-        outputs = self.categorise(states["emotion"])
+        outputs = self.categorise(batch)
         for side, other in (SIDES, SIDES[::-1]):
             logits = self.label[side](states[side])
             anchors = (logits.softmax(1, self.dtype)[:, 1] > self.gate).nonzero()[:, 0]

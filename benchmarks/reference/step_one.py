@@ -23,10 +23,8 @@ class StepOne(ClauseNetwork):
         class_weights: tuple[float, float] = (1.0, 1.0),
         l2: float = 1e-5,
         word_dropout: float = 0.0,
-        category_loss: float = 1.0,
-        category_feedback: bool = False,
     ) -> None:
-        super().__init__(weights, category_loss, category_feedback)
+        super().__init__(weights)
         self.order, self.linked = ORDERS[wiring], wiring != "indep"
         self.class_weights, self.l2, self.word_dropout = class_weights, l2, word_dropout
 
@@ -39,7 +37,7 @@ class StepOne(ClauseNetwork):
                 x = torch.cat([x, outputs[self.order[0]].softmax(1, x.dtype)], 1)
             states[side] = self.context[side](x, batch.clauses)
             outputs[side] = self.label[side](states[side])
-        return outputs | self.categorise(states["emotion"])
+        return outputs | self.categorise(batch)
 
     def loss(self, batch: Batch, outputs: Outputs) -> Tensor:
         total = self.category_term(batch, outputs)

@@ -14,7 +14,7 @@ from benchmarks.speed.processes import KEEP_FREED_MEMORY
 from benchmarks.speed.race import Setting
 from benchmarks.speed.report import CORES
 from benchmarks.speed.workload import Workload
-from ecpe_fast.settings import Settings
+from ecpe_fast import Settings
 
 TORCH_PRECISIONS = ["fp32", "bf16"] if torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["fp32"]
 
@@ -33,8 +33,11 @@ class TrainingJob:
 
     def __init__(self, workload: Workload, count: int, epoch: int) -> None:
         self.workload, self.count = workload, count
-        documents = workload.known[:count]
-        settings = Settings(epochs=epoch, category_loss=0)
+        documents = [  # without their categories, which neither the papers nor the peer learn
+            ecpe_fast.Document(one.clauses, one.pairs, unit=one.unit, segmented=one.segmented)
+            for one in workload.known[:count]
+        ]
+        settings = Settings(epochs=epoch)
         if workload.model == "dqan":
             settings["pair_epochs"] = 2  # the first one's time includes proposing the candidates
         self.train = partial(workload.train, documents, settings)

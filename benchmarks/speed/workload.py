@@ -11,8 +11,7 @@ import numpy as np
 import ecpe_fast
 from benchmarks.speed.examples import Example, Problem
 from benchmarks.speed.report import RESULTS
-from ecpe_fast import Document, datasets, vectors
-from ecpe_fast.settings import Settings
+from ecpe_fast import Document, Settings, datasets, vectors
 
 HELD_OUT = 600
 
@@ -88,8 +87,8 @@ class Workload:
             labels = [(at in emotions, at in causes) for at in range(len(clauses))]
             parts = words, [len(clause) for clause in clauses], labels, document.pairs
             examples.append(Example(number, *(np.array(part, np.int64) for part in parts)))
-        # The papers' networks have no category layer, so the peers are spared it.
-        weights = {name: w for name, w in model.weights.items() if "category" not in name}
+        # The papers' networks have no categoriser, so the peers are spared it.
+        weights = {name: w for name, w in model.weights.items() if "categories." not in name}
         return Problem(weights, model.vectors.lookup(list(rows)), examples)
 
 

@@ -38,7 +38,8 @@ def drawn(shapes):
 
 
 def clause_shapes(linked=None):
-    shapes = dense("category", 2 * H, 3)
+    shapes = dense("categories.words", D, 2 * H) | pool("categories.pool")
+    shapes |= dense("categories.label", 2 * H, 3)
     for side in SIDES:
         shapes |= encoder(f"{side}.encoder") | dense(f"{side}.label", 2 * H, 2)
         shapes |= lstm(f"{side}.context", 2 * H + 2 * (side == linked))
