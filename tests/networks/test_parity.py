@@ -1,0 +1,189 @@
+"""Outputs, losses and gradients against PyTorch in float64, on every instruction set.
+
+An array's tolerance is a multiple of what PyTorch itself loses on it in float32.
+"""
+
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from functools import cache, partial
+
+import numpy as np
+import pytest
+import torch
+import torch.nn.functional as F
+
+from benchmarks import reference
+from ecpe_fast import kernels
+from tests.networks import cases
+from tests.networks.cases import CASES, CURVES, data_for, network_for
+
+EPSILON = np.finfo(np.float32).eps
+# Our tanh and sigmoid are within 3e-7 in absolute terms, where PyTorch's are in relative terms.
+SLACK = 32
+
+OUTPUTS = [(n, d) for n, case in CASES.items() for d in cases.MODELS[case.model].DECODINGS]
+
+
+def steps_of(named):
+    return [(n, step) for n, case in named.items() for step in (1, 2)[: 1 + (case.model != "slsn")]]
+
+
+@pytest.fixture(scope="module", params=kernels.instruction_sets())
+def ours(request, tmp_path_factory):
+    path = tmp_path_factory.mktemp("parity") / "results.npz"
+    subprocess.run(
+        [sys.executable, "-m", "tests.networks.cases", path],
+        cwd=request.config.rootpath,
+        env=os.environ | {"ECPE_FAST_ISA": request.param},
+        check=True,
+    )
+    groups = defaultdict(dict)
+    with np.load(path) as saved:
+        assert saved["instruction_set"] == request.param
+        for key in saved:
+            group, _, name = key.partition(":")
+            groups[group][name] = saved[key]
+    return groups
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_torch_thread():
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
+
+
+def assert_matches(found, expected_in):
+    exact, rounded = expected_in(np.float64), expected_in(np.float32)
+    assert found.keys() == exact.keys()
+    for name, value in exact.items():
+        lost = max(np.abs(rounded[name] - value).max(), EPSILON * np.abs(value).max())
+        np.testing.assert_allclose(found[name], value, rtol=0, atol=SLACK * lost, err_msg=name)
+
+
+def peer_of(case, step, dtype, gate=cases.THRESHOLD):
+    s = case.settings
+    weights = {name: value.astype(dtype) for name, value in network_for(case).weights.items()}
+    if case.model == "slsn":
+        loss = {"alpha": s["alpha"], "beta": s["beta"], "eta": s["positive_weight"]}
+        return reference.SLSN(weights, radius=s["radius"], gate=gate, **loss)
+    if step == 1:
+        wiring = "inter-ec" if case.model == "dqan" else case.model.removesuffix("-w")
+        class_weights = 1, s["positive_weight"]
+        return reference.StepOne(weights, wiring=wiring, class_weights=class_weights, l2=s["l2"])
+    kind = reference.DualQuestioning if case.model == "dqan" else reference.PlainStepTwo
+    return kind(weights, class_weights=(s["non_pair_weight"], s["pair_weight"]), l2=s["l2"])
+
+
+def batch_of(data, candidates=None):
+    labels = data.labels
+    return reference.Batch(
+        data.vectors,
+        data.clause_lengths,
+        data.document_lengths,
+        emotions=labels.emotion,
+        causes=labels.cause,
+        pairs=labels.pairs,
+        candidates=labels.candidates if candidates is None else candidates,
+    )
+
+
+@cache
+def outputs(name, decoding, dtype):
+    case = CASES[name]
+    gate = 0.05 if decoding == "mean" else cases.THRESHOLD
+    found = peer_of(case, 1, dtype, gate).predict(batch_of(data_for(case)))
+    clauses = {side: found[side][:, 1] for side in ("emotion", "cause")}
+    if case.model == "slsn":
+        return clauses | {"pairs": searched_pairs(found, decoding)}
+    return clauses | {"pairs": judged_pairs(case, *clauses.values(), decoding, dtype)}
+
+
+def searched_pairs(found, decoding):
+    combine = np.multiply if decoding == "mean" else np.minimum
+    e, c = (
+        cases.square(combine(found[side][:, 1:], found[f"{side}.partners"]))
+        for side in ("emotion", "cause")
+    )
+    c = c.T
+    scores = {"E": e, "C": c, "I": np.minimum(e, c), "U": np.maximum(e, c), "mean": (e + c) / 2}
+    return scores[decoding]
+
+
+def judged_pairs(case, emotion, cause, decoding, dtype):
+    possible = cases.possible_pairs(case.documents, case.settings["reach"])
+    likely = np.minimum(emotion[possible[:, 0]], cause[possible[:, 1]])
+    candidates = possible[likely > case.settings["candidate_threshold"]]
+    judged = peer_of(case, 2, dtype).predict(batch_of(data_for(case), candidates))["pairs"]
+    scores = np.zeros((len(emotion), len(emotion)))
+    scores[tuple(candidates.T)] = judged[:, 1]
+    return scores * np.outer(emotion, cause) if decoding == "joint" else scores
+
+
+@cache
+def gradients(name, step, dtype):
+    peer = peer_of(CASES[name], step, dtype)
+    loss = peer.backward(batch_of(data_for(CASES[name])))
+    fixed = {"pairs.distances": np.zeros(peer.distances.shape)} if step == 2 else {}
+    return {"loss": loss} | fixed | peer.gradients()
+
+
+@cache
+def curve(name, step, dtype, clipped=True):
+    case = CURVES[name]
+    clip = case.settings["clip_norm"] if clipped else None
+    trainer = reference.Trainer(peer_of(case, step, dtype), case.settings["learning_rate"], clip)
+    batches = [batch_of(data_for(case, seed)) for seed in range(cases.CURVE_STEPS)]
+    return {"losses": np.array([trainer.step(batch) for batch in batches])}
+
+
+@cache
+def category_gradients(dtype):
+    data = data_for(CASES["slsn"])
+    w = {
+        name.removeprefix("categories."): torch.tensor(one.value.astype(dtype), requires_grad=True)
+        for name, one in cases.categoriser()[1].weights.items()
+    }
+    logits = []
+    for words in torch.tensor(data.vectors.astype(dtype)).split(data.clause_lengths.tolist()):
+        x = words @ w["words.weight"] + w["words.bias"]
+        shares = ((x @ w["pool.weight"] + w["pool.bias"]).tanh() @ w["pool.query"]).softmax(0)
+        logits.append(shares @ x @ w["label.weight"] + w["label.bias"])
+    loss = F.cross_entropy(torch.stack(logits), torch.tensor(data.labels.category), ignore_index=-1)
+    loss.backward()
+    return {"loss": loss.item()} | {f"categories.{n}": one.grad.numpy() for n, one in w.items()}
+
+
+@pytest.mark.parametrize(("name", "decoding"), OUTPUTS)
+def test_outputs(ours, name, decoding):
+    assert_matches(ours[f"{name} {decoding}"], partial(outputs, name, decoding))
+
+
+@pytest.mark.parametrize(("name", "step"), steps_of(CASES))
+def test_loss_and_every_gradient(ours, name, step):
+    assert_matches(ours[f"{name} {step}"], partial(gradients, name, step))
+
+
+@pytest.mark.parametrize(("name", "step"), steps_of(CURVES))
+def test_ten_steps_with_clipping(ours, name, step):
+    assert_matches(ours[f"{name} curve {step}"], partial(curve, name, step))
+    with pytest.raises(AssertionError):
+        assert_matches(ours[f"{name} curve {step}"], partial(curve, name, step, clipped=False))
+
+
+def test_the_categoriser(ours):
+    assert_matches(ours["categories"], category_gradients)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_each_case_is_what_it_claims(name):
+    case = CASES[name]
+    found = outputs(name, case.settings["decoding"], np.float64)
+    for side in ("emotion", "cause"):
+        picked = found[side] > cases.THRESHOLD
+        assert picked.any() == (side not in case.silent)
+        assert not picked.all()
+    assert case.silent or found["pairs"].any()
