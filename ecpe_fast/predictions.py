@@ -103,6 +103,11 @@ class Prediction:
             ],
         }
 
+    def _repr_html_(self) -> str:
+        from ecpe_fast.report import Report  # the view is built on this module
+
+        return Report([self])._repr_html_()
+
     def _spans(self) -> list[tuple[int, int]]:
         if self._raw:
             return self._raw[1]

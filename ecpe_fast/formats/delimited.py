@@ -20,7 +20,7 @@ _NO_SEPARATOR = "\x1f"
 # A spreadsheet would run such a cell, so it gets an apostrophe in front. Cells that already have
 # apostrophes there get one more, which makes the escape reversible. Negative numbers are safe.
 _FORMULA = re.compile(r"'*(?!-[0-9]+(?:\.[0-9]+)?\Z)(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
-_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|\A[ \ufeff]')
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 
 
 class CsvWriter:
@@ -33,7 +33,7 @@ class CsvWriter:
 
     def write(self, row: Iterable[object]) -> None:
         """Write one row. `None` is an empty cell, and a list or dict is written as JSON."""
-        line = ",".join(map(_cell, row)) + "\r\n"
+        line = ",".join(map(cell, row)) + "\r\n"
         self._stream.write(line.encode(errors="backslashreplace"))
 
 
@@ -48,7 +48,7 @@ def rows(source: Source, column: str) -> tables.Rows:
             line = reader.line_num + 1  # type: ignore[attr-defined]
     except _csv().Error as error:
         if "field limit" in str(error):
-            cause = f"a cell may have up to {limits.TEXT_CHARACTERS:,} characters"
+            cause = f"a cell may have up to {limits.LINE_CHARACTERS:,} characters"
         else:
             cause = (
                 "a cell starts with a quotation mark but does not end with one: "
@@ -57,20 +57,28 @@ def rows(source: Source, column: str) -> tables.Rows:
         raise source.fault(line, cause) from None
 
 
-def unescape(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+def unescape(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def _cell(value: object) -> str:
-    if value is None:
+def cell(value: object) -> str:
+    """A value as it stands in a CSV line."""
+    if isinstance(value, str):
+        text = value
+    elif value is None:
         return ""
-    if isinstance(value, int | float):
+    elif isinstance(value, (int, float)):
         return str(value)
-    text = json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
-    if _FORMULA.match(text):
+    else:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    if text.isalnum() or not text:
+        return text
+    if not text[0].isalnum() and _FORMULA.match(text):
         text = "'" + text
     # Quoted beyond what CSV asks, since a spreadsheet may also cut at semicolons and tabs.
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    if text[0] in " \ufeff" or _NEEDS_QUOTES.search(text):
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def _separator(source: Source, column: str) -> str:
@@ -110,5 +118,6 @@ def _csv() -> ModuleType:
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    module.field_size_limit(limits.TEXT_CHARACTERS)
+    # Above the limit on a text, so that one long text does not end a stream of them.
+    module.field_size_limit(limits.LINE_CHARACTERS)
     return module

@@ -61,7 +61,7 @@ def to_documents(
                 raise FileError(f"{name}, line {line}: {error}") from None
             content = Document(clauses, id=number, unit=unit)
             cut.append(content)
-            ids.append(_id(columns))
+            ids.append(id_in(columns))
         documents.append(content)
     if all(ids) and len(set(ids)) == len(ids):
         for document, id in zip(cut, ids, strict=True):
@@ -75,11 +75,14 @@ def segment(document: Document) -> Document:
     return replace(document, clauses=[" ".join(clause) for clause in words], segmented=True)
 
 
+def id_in(columns: dict[str, Any]) -> str:
+    """The value of the `id` column, or an empty string."""
+    for name, value in columns.items():
+        if name.lower() == "id" and isinstance(value, (str, int)):
+            return str(value).strip()
+    return ""
+
+
 def _has_text(record: Record) -> bool:
     content = record.content
     return any(map(str.strip, [content] if isinstance(content, str) else content.clauses))
-
-
-def _id(columns: dict[str, Any]) -> str:
-    found = next((value for name, value in columns.items() if name.lower() == "id"), None)
-    return str(found).strip() if isinstance(found, str | int) else ""

@@ -16,7 +16,7 @@ from ecpe_fast.formats.source import PathOrStream, name_of, suffix_of
 WriteFormat = Literal["benchmark", "jsonl", "sheet"]
 
 _WRITERS = {"benchmark": benchmark.write, "jsonl": json_forms.write, "sheet": sheet.write}
-_SUFFIXES: dict[str, WriteFormat] = {".txt": "benchmark", ".jsonl": "jsonl", ".csv": "sheet"}
+SUFFIXES: dict[str, WriteFormat] = {".txt": "benchmark", ".jsonl": "jsonl", ".csv": "sheet"}
 
 
 def write(
@@ -32,10 +32,10 @@ def write(
     """
     name = name_of(file)
     if format is None:
-        format = _SUFFIXES.get(suffix_of(name)) if isinstance(file, str | os.PathLike) else "jsonl"
+        format = SUFFIXES.get(suffix_of(name)) if isinstance(file, str | os.PathLike) else "jsonl"
     if format is None or format not in _WRITERS:
         raise InputError(
-            f"{name}: name the file {', '.join(_SUFFIXES)}, or give format={', '.join(_WRITERS)}"
+            f"{name}: name the file {', '.join(SUFFIXES)}, or give format={', '.join(_WRITERS)}"
         )
     listed = list(documents) if isinstance(documents, Iterable) else [None]
     checked = [document for document in listed if isinstance(document, Document)]

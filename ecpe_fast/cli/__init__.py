@@ -1,0 +1,69 @@
+"""The `ecpe-fast` command. Each verb is a module, with its `add_options` and its `run`."""
+
+import argparse
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ecpe_fast import __version__
+from ecpe_fast.cli import bench, convert, cv, demo, evaluate, info, predict, train
+from ecpe_fast.cli.outputs import ClosedPipe
+from ecpe_fast.cli.terminal import note
+from ecpe_fast.errors import Error
+
+_VERBS = (demo, train, predict, evaluate, cv, convert, info, bench)
+_KEYWORD = re.compile(r"\b(text_column|encoding|format)=")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        note(f"{self.prog}: {message} (see {self.prog} --help)")
+        sys.exit(2)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
+    # Unwinding, unlike the default action, removes a half-written file.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        options.run(options)
+    except ClosedPipe:
+        pass
+    except Error as error:
+        message = _KEYWORD.sub(lambda name: f"--{name[1].replace('_', '-')} ", str(error))
+        note(f"ecpe-fast: {message.rstrip()}")
+        return 1
+    except MemoryError:
+        note("ecpe-fast: out of memory")
+        return 1
+    except KeyboardInterrupt as interrupt:
+        note(f"ecpe-fast: interrupted{''.join(f': {detail}' for detail in interrupt.args)}")
+        return 128 + signal.SIGINT
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    return 0
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="ecpe-fast",
+        description="Find emotions and their causes in text.",
+        epilog="To try it out: ecpe-fast demo",
+    )
+    parser.add_argument("--version", action="version", version=f"ecpe-fast {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    verbs = {}
+    for verb in _VERBS:
+        name = verb.__name__.rpartition(".")[2]
+        verbs[name] = commands.add_parser(
+            name, help=verb.__doc__, description=verb.__doc__, allow_abbrev=False
+        )
+        verbs[name].set_defaults(run=verb.run)
+        verb.add_options(verbs[name])
+    if arguments and arguments[0] in verbs:
+        # Only a verb's own parser can take an optional file after the options.
+        return verbs[arguments[0]].parse_intermixed_args(arguments[1:])
+    return parser.parse_args(arguments or ["--help"])

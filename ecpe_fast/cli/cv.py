@@ -1,0 +1,51 @@
+"""Cross-validate: train and score once for each fold."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from ecpe_fast.cli import inputs, outputs
+from ecpe_fast.cli import options as shared
+from ecpe_fast.cross_validation import cross_validate
+from ecpe_fast.errors import InputError
+
+
+def add_options(parser: ArgumentParser) -> None:
+    meaning = f"a folder of foldN_train and foldN_test files, {shared.FILE_HELP}"
+    parser.add_argument("file", metavar="FILE", help=meaning)
+    meaning = "how many: by default 10, or all of a folder's. For a folder also which: 2,5 or 2,"
+    parser.add_argument("--folds", type=count_or_list, metavar="N", help=meaning)
+    meaning = "each fold is trained once with each; default: 0"
+    parser.add_argument("--seeds", type=number_list, default=[0], metavar="N,N", help=meaning)
+    meaning = "also report the papers' figure, which is chosen on test data"
+    parser.add_argument("--best-test-epoch", action="store_true", help=meaning)
+    shared.add_json(parser)
+    shared.add_training(parser)
+
+
+def run(options: Namespace) -> None:
+    inputs.locate(options, "file", "validation", "unlabelled", folder=True)
+    outputs.check([], shared.training_inputs(options))
+    documents = options.file
+    if not os.path.isdir(documents):
+        documents = inputs.labelled(options.file, options.encoding, options.format)
+    elif options.format or options.encoding != "utf-8":
+        raise InputError("--format and --encoding are for a file: a folder's folds must be UTF-8")
+    result = cross_validate(
+        documents,
+        folds=options.folds,
+        seeds=options.seeds,
+        best_test_epoch=options.best_test_epoch,
+        **shared.training_keywords(options),
+    )
+    if options.json:
+        outputs.show_json(result.to_dict())
+    else:
+        outputs.show(str(result))
+
+
+def number_list(text: str) -> list[int]:
+    return [int(number) for number in text.replace(",", " ").split()]
+
+
+def count_or_list(text: str) -> int | list[int]:
+    return number_list(text) if "," in text else int(text)
