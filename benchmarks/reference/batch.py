@@ -17,6 +17,7 @@ class Sequences:
     after the last real step, where it can reach neither a state nor a gradient.
     """
 
+    @torch.inference_mode(False)  # a batch that was predicted on may be trained on next
     def __init__(self, lengths: ArrayLike, slack: int) -> None:
         lengths = np.asarray(lengths, np.int64)
         starts = starts_of(lengths)

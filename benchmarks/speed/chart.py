@@ -19,7 +19,7 @@ def draw(results: Path, picture: Path) -> None:
     for row in report["tables"][EVERY_ENGINE]:
         jobs.setdefault(row["job"], {})[row["engine"]] = row["documents/s"]
 
-    figure = Figure(figsize=(11, 3), layout="constrained")
+    figure = Figure(figsize=(12, 3), layout="constrained")
     most = max(map(len, jobs.values()))
     for axes, (job, rates) in zip(figure.subplots(1, len(jobs)), jobs.items(), strict=True):
         names = sorted(rates, key=rates.get, reverse=True)
@@ -28,7 +28,7 @@ def draw(results: Path, picture: Path) -> None:
             axes.barh(names, [rates[name] for name in names], color=colours), fmt=" {:,.0f}"
         )
         axes.set(xticks=[], xlim=(0, 1.3 * rates[names[0]]), ylim=(most - 0.5, -0.5))
-        axes.set_title(job.capitalize(), loc="left", fontweight="bold", fontsize=11)
+        axes.set_title(job.capitalize(), loc="left", fontweight="bold", fontsize=10)
         axes.tick_params(length=0)
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     machine = report["machine"]

@@ -15,9 +15,7 @@ def megabytes(field: str) -> float:
 
 
 def ceiling(precision: str, threads: str) -> float:
-    from ecpe_fast import kernels
-
-    return max(kernels.ceiling(precision, int(threads)) for _ in range(3))
+    return max(ecpe_fast.kernels.ceiling(precision, int(threads)) for _ in range(3))
 
 
 def train_fold(path: str, precision: str) -> float:
@@ -34,9 +32,7 @@ def first_prediction(path: str, precision: str, *clauses: str) -> tuple[float, f
 
 def stream(path: str, count: str) -> list[tuple[int, float, float]]:
     """(documents so far, seconds, memory) at each tenth of a stream."""
-    from ecpe_fast import datasets
-
-    model, corpus, total = ecpe_fast.load(path), datasets.load("sina")["all"], int(count)
+    model, corpus, total = ecpe_fast.load(path), ecpe_fast.datasets.load("sina")["all"], int(count)
 
     def documents() -> Iterator[ecpe_fast.Document]:
         for number in range(total):

@@ -2,7 +2,7 @@
 
 import random
 import sys
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +20,7 @@ HELD_OUT = 600
 class Workload:
     corpus: str = "sina"
     model: str = "slsn"
-    hidden: int = 100
+    hidden: int | None = None  # the preset's
     dimension: int = 200
     epochs: int = 10  # enough for it to find about as many anchors as a finished model
     preset: str = "paper"
@@ -53,8 +53,7 @@ class Workload:
     @cached_property
     def path(self) -> Path:
         """The model's file, trained at first use."""
-        name = f"{self.corpus}-{self.model}-{self.preset}-{self.hidden}-{self.dimension}"
-        path = _cache(f"{name}-{self.epochs}.ecpe")
+        path = _cache("-".join(str(part) for part in astuple(self) if part) + ".ecpe")
         if not path.exists():
             print(f"training {path.name}, once", file=sys.stderr)
             settings = Settings(epochs=self.epochs)
@@ -64,12 +63,13 @@ class Workload:
     def train(
         self, documents: list[Document], settings: Settings, precision: str, threads: int | None
     ) -> ecpe_fast.Model:
+        if self.hidden:
+            settings = settings | Settings(hidden=self.hidden)
         return ecpe_fast.train(
             documents,
             model=self.model,
             preset=self.preset,
             vectors=self.vectors,
-            hidden=self.hidden,
             precision=precision,
             threads=threads,
             progress=False,

@@ -166,5 +166,6 @@ def test_weights_come_back_and_training_lowers_the_loss(name, bf16):
     network.bf16 = bf16
     np.testing.assert_equal(network.weights(), weights)
     trainer = Trainer(network, clip=10)
-    losses = [trainer.step(batch_of(100)) for _ in range(4)]
+    network.predict(batch := batch_of(100))
+    losses = [trainer.step(batch) for _ in range(4)]
     assert losses[-1] < losses[0]

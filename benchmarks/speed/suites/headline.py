@@ -15,8 +15,8 @@ def run() -> Tables:
     training = TrainingJob(workload, 320, epoch=6)
     bulk, single = PredictionJob(workload, 600, False), PredictionJob(workload, 150, True)
     comparisons = {
-        "train": against_pytorch(training, ["fp32", "bf16"], CORES, rounds=4),
-        "predict in bulk": against_onnx_runtime(bulk, CORES, rounds=5, pytorch_too=True),
+        "train": against_pytorch(training, ["fp32", "bf16"], CORES, rounds=3),
+        "predict in bulk": against_onnx_runtime(bulk, CORES, rounds=4, pytorch_too=True),
         "predict one document a call": against_onnx_runtime(single, CORES, 4, pytorch_too=True),
     }
     ceilings = {name: probe("ceiling", name, CORES) for name in ("fp32", "bf16", "int8")}

@@ -10,7 +10,7 @@ STREAMED = 1_000_000
 
 
 def run() -> Tables:
-    workloads = {"default": Workload(preset="default", hidden=64), "paper": Workload()}
+    workloads = {"default": Workload(preset="default"), "paper": Workload()}
     starts = []
     for preset, workload in workloads.items():
         path, clauses = workload.path, workload.held_out[0].clauses
