@@ -129,8 +129,8 @@ def synthetic(count: int, random: np.random.Generator) -> list[Document]:
     for size, distance in zip(sizes.tolist(), distances.tolist(), strict=True):
         clauses = [next(rows) for _ in range(size)]
         emotion = int(random.integers(2, size - 1))
-        clauses[emotion][-2:] = ["emotion"] * 2
         clauses[emotion + distance][:2] = ["cause"] * 2
+        clauses[emotion][2:4] = ["emotion"] * 2
         pairs = [(emotion, emotion + distance)]
         documents.append(Document(map(" ".join, clauses), pairs, segmented=True))
     return documents

@@ -65,7 +65,7 @@ def _overall(scores: Scores) -> str:
     kinds = {"Pairs": scores.pair, "Emotion clauses": scores.emotion, "Cause clauses": scores.cause}
     rows = [[name, *_measures(one)] for name, one in kinds.items()]
     if scores.category_accuracy is not None:
-        rows.append(["Category right", f"{scores.category_accuracy:.3f}", "", ""])
+        rows.append(["Category accuracy", f"{scores.category_accuracy:.3f}", "", ""])
     if scores.candidate_recall is not None:
         rows.append(["Step one's candidates", "", f"{scores.candidate_recall:.3f}", ""])
     return _table("", [f"{scores.documents:,} labelled texts", "Precision", "Recall", "F1"], rows)

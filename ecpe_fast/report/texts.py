@@ -79,20 +79,19 @@ def _tags(found: Prediction, links: list[_Link], gold: Document | None) -> dict[
     """What stands beside each emotion clause: its category, and then its causes."""
     tags = defaultdict(list)
     categories = {emotion.clause: emotion.category for emotion in found.emotions}
-    for at, category in categories.items():
+    paired = {pair.emotion for pair in found.pairs}
+    for at, _, certainty, category in found.emotions:
         if category:
             tags[at].append(f'<span class="ecpe-category">{as_text(category)}</span>')
+        if at not in paired:
+            tags[at].append(f'<span class="ecpe-remark">{certainty:.2f}, no cause found</span>')
     for at, label in gold.emotions.items() if gold else ():
         if label.lower() != categories.get(at):
-            tags[at].append(f'<span class="ecpe-remark">labelled {as_text(label)}</span>')
+            tags[at].append(f'<span class="ecpe-remark">(labelled {as_text(label)})</span>')
     for emotion, cause, verdict, score in links:
         words = ("" if verdict == "found" else f"{verdict}: ") + f"cause {cause + 1}"
         words += "" if score is None else f" · {score:.2f}"
         tags[emotion].append(f'<span class="ecpe-tag ecpe-{verdict}">{words}</span>')
-    paired = {pair.emotion for pair in found.pairs}
-    for at, _, score, _ in found.emotions:
-        if at not in paired:
-            tags[at].append(f'<span class="ecpe-remark">{score:.2f}, no cause found</span>')
     return tags
 
 
