@@ -30,20 +30,22 @@ def first_prediction(path: str, precision: str, *clauses: str) -> tuple[float, f
     return time.time(), megabytes("VmHWM")
 
 
-def stream(path: str, count: str) -> list[tuple[int, float, float]]:
-    """(documents so far, seconds, memory) at each tenth of a stream."""
+def stream(path: str, count: str) -> list[tuple[int, float, float, float]]:
+    """(documents so far, seconds, memory, peak memory) at each tenth of a stream."""
     model, corpus, total = ecpe_fast.load(path), ecpe_fast.datasets.load("sina")["all"], int(count)
 
     def documents() -> Iterator[ecpe_fast.Document]:
         for number in range(total):
-            first, *rest = corpus[number % len(corpus)].clauses
+            first, *rest = corpus[number % len(corpus)].clauses[:4]
             yield ecpe_fast.Document([f"{first} {number} 新{number}", *rest], segmented=True)
 
     marks, start = [], time.perf_counter()
     for done, found in enumerate(model.predict_many(documents()), 1):
         _ = found.pairs
         if done % (total // 10) == 0:
-            marks.append((done, time.perf_counter() - start, megabytes("VmRSS")))
+            marks.append(
+                (done, time.perf_counter() - start, megabytes("VmRSS"), megabytes("VmHWM"))
+            )
     return marks
 
 

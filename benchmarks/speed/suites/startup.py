@@ -26,7 +26,8 @@ def run() -> Tables:
     marks = probe("stream", workloads["default"].path, STREAMED)
     return {
         "Start Python, import, load and predict one document": starts,
-        "A stream in which every document brings two new words, at the default preset": [
-            dict(zip(("documents", "seconds", "resident MB"), mark, strict=True)) for mark in marks
+        "A stream of four-clause documents with two new words each, at the default preset": [
+            dict(zip(("documents", "seconds", "resident MB", "peak MB"), mark, strict=True))
+            for mark in marks
         ],
     }
