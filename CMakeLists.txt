@@ -32,7 +32,8 @@ include_directories(cpp)
 
 pybind11_add_module(
   _native NO_EXTRAS
-  bindings/attention.cpp bindings/layers.cpp bindings/module.cpp bindings/training.cpp
+  bindings/attention.cpp bindings/indexing.cpp bindings/layers.cpp bindings/module.cpp
+  bindings/training.cpp bindings/words.cpp
   cpp/dispatch.cpp cpp/memory.cpp cpp/parallel.cpp)
 target_link_libraries(_native PRIVATE Threads::Threads)
 if(OpenMP_CXX_FOUND)

@@ -4,8 +4,10 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "memory.h"
 #include "types.h"
@@ -151,5 +153,11 @@ struct Result : View<T> {
     this->data = data_of<T>(py::reinterpret_borrow<py::array>(array));
   }
 };
+
+inline py::object array_of(const std::vector<Index>& values) {
+  const Result<Index> result(static_cast<Index>(values.size()));
+  std::copy(values.begin(), values.end(), result.data);
+  return result.array;
+}
 
 }  // namespace ecpe::bindings

@@ -59,4 +59,6 @@ PYBIND11_MODULE(_native, module) {
   bind_layers(module);
   bind_attention(module);
   bind_training(module);
+  bind_indexing(module);
+  bind_words(module);
 }

@@ -1,5 +1,7 @@
 """The compiled kernels. cpp/kernels/ gives each argument's shape."""
 
+from collections.abc import Callable, Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -135,3 +137,41 @@ def adam(
 
 def burn(precision: str, rounds: int, threads: int, /) -> float:
     """The flops done."""
+
+def rows_above(values: Floats, threshold: float, /) -> Ints: ...
+def cells_above(values: Floats, threshold: float, /) -> list[tuple[int, int, float]]:
+    """(row, column, value) in order. A vector counts as one column."""
+
+def take_sequences(values: Ints, offsets: Ints, chosen: Ints, /) -> tuple[Ints, Ints]:
+    """The chosen sequences of a ragged array, and their offsets."""
+
+def window_band(
+    anchor_scores: Floats, partner_scores: Floats, places: Ints, product: bool, mirrored: bool, /
+) -> Floats:
+    """[rows, window]: the product or the lesser of an anchor's score and each partner's.
+
+    anchor_scores: [rows]; partner_scores: [anchors * window]; places: as `window` gives them.
+    A score stands in its anchor's row, or if `mirrored` in its partner's.
+    """
+
+class WordIndex:
+    def __init__(self, seen: Iterable[str], capacity: int, /) -> None: ...
+    def add(self, words: list[str], first_row: int, /) -> None: ...
+    def look_up(
+        self, texts: list[str], room: int, /
+    ) -> tuple[Ints, Ints, Ints, list[str], list[float | None]]:
+        """Row ids, clause offsets, document offsets, new words, and each text's coverage.
+
+        A line is a clause. New words are numbered in turn from `capacity - room`.
+        """
+
+class Speller:
+    def __init__(
+        self, pieces: list[str], words: list[str], shortest: int, longest: int, /
+    ) -> None: ...
+    def spell(
+        self, words: list[str], chunks: Callable[[str], list[str]] | None, /
+    ) -> tuple[Ints, Ints, list[int]]:
+        """Ragged row ids, and the words that get none. Pieces are n-grams without `chunks`."""
+
+def ngrams(word: str, shortest: int, longest: int, /) -> list[str]: ...

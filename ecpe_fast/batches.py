@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ecpe_fast.arrays import Ints, expand
+from ecpe_fast.arrays import Ints
 from ecpe_fast.layers import Words
 
 
@@ -15,11 +15,6 @@ class Batch:
     words: Words
     clauses: Ints  # [clauses + 1]: offsets into the words
     documents: Ints  # [documents + 1]: offsets into the clauses
-
-    def words_of(self, clauses: Ints) -> tuple[Words, Ints]:
-        """The words of some of the clauses, and their offsets."""
-        positions, offsets = expand(self.clauses[clauses], self.clauses[clauses + 1])
-        return self.words.take(positions), offsets
 
     def bounds(self, clauses: Ints) -> tuple[Ints, Ints]:
         """Where the document of each of these clauses starts and ends."""

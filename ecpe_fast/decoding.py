@@ -4,6 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 
+import numpy as np
+
+from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.networks import Evidence
 from ecpe_fast.predictions import Emotion, Pair, Prediction
@@ -22,52 +25,42 @@ def mean(members: Sequence[Evidence]) -> Evidence:
 
 def decode(
     evidence: Evidence,
+    documents: Ints,
     threshold: float,
     categorise: Callable[[Ints], list[str]] | None,
     found: Sequence[Prediction],
 ) -> None:
-    """Fill in `found`, the documents of the batch."""
-    starts = [0]
-    for prediction in found:
-        starts.append(starts[-1] + len(prediction._texts))
+    """Fill in each of `found`, the documents of the batch, whose status is `ok`."""
+    starts = documents.tolist()
 
-    def locate(clause: int) -> tuple[Prediction, int]:
-        document = bisect_right(starts, clause) - 1
-        return found[document], clause - starts[document]
+    def above(values: Floats, cut: float) -> list[tuple[Prediction, int, int, int, float]]:
+        """(document, clause in it, clause in the batch, column, value)"""
+        cells = []
+        for row, column, value in _native.cells_above(values, cut):
+            number = bisect_right(starts, row) - 1
+            if found[number].status == "ok":
+                cells.append((found[number], row - starts[number], row, column, value))
+        return cells
 
-    pairs = _above(evidence.pairs, threshold)
-    is_emotion = evidence.emotion > CLAUSE_THRESHOLD
-    for clause, _, _ in pairs:
-        is_emotion[clause] = True
-    emotions = is_emotion.nonzero()[0]
-    category: dict[int, str] = {}
-    if categorise and len(emotions):
-        category = dict(zip(emotions.tolist(), categorise(emotions), strict=True))
-
-    for clause, score in zip(emotions.tolist(), evidence.emotion[emotions].tolist(), strict=True):
-        document, at = locate(clause)
-        document.emotions.append(Emotion(at, document._texts[at], score, category.get(clause)))
-    for clause in (evidence.cause > CLAUSE_THRESHOLD).nonzero()[0].tolist():
-        document, at = locate(clause)
+    pairs = above(evidence.pairs, threshold)
+    emotions = {cell[2]: cell[:2] for cell in above(evidence.emotion, CLAUSE_THRESHOLD) + pairs}
+    rows = sorted(emotions)
+    category = {}
+    if categorise and rows:
+        category = dict(zip(rows, categorise(np.array(rows)), strict=True))
+    for row in rows:
+        document, at = emotions[row]
+        score = evidence.emotion.item(row)
+        document.emotions.append(Emotion(at, document._texts[at], score, category.get(row)))
+    for document, at, _, _, _ in above(evidence.cause, CLAUSE_THRESHOLD):
         document.causes.append(at)
-    for clause, distance, score in pairs:
-        document, at = locate(clause)
-        texts, cause = document._texts, at + distance
-        document.pairs.append(Pair(at, cause, texts[at], texts[cause], score, category.get(clause)))
+    reach = evidence.pairs.shape[1] // 2
+    for document, at, row, column, score in pairs:
+        texts, cause = document._texts, at + column - reach
+        document.pairs.append(Pair(at, cause, texts[at], texts[cause], score, category.get(row)))
     if evidence.candidates is not None:
         for document in found:
             document.candidates = []
-        for clause, distance, _ in _above(evidence.candidates, 0):
-            document, at = locate(clause)
+        for document, at, _, column, _ in above(evidence.candidates, 0):
             assert document.candidates is not None
-            document.candidates.append((at, at + distance))
-
-
-def _above(band: Floats, threshold: float) -> list[tuple[int, int, float]]:
-    """(emotion clause, cause - emotion, score) for each score above the threshold."""
-    flat, width = band.ravel(), band.shape[1]
-    cells = (flat > threshold).nonzero()[0]
-    return [
-        (cell // width, cell % width - width // 2, score)
-        for cell, score in zip(cells.tolist(), flat[cells].tolist(), strict=True)
-    ]
+            document.candidates.append((at, at + column - reach))

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from ecpe_fast import cpu, model_file
-from ecpe_fast.arrays import Floats, Ints, offsets_of
+from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.batches import Batch
 from ecpe_fast.decoding import decode, mean
 from ecpe_fast.documents import Document
@@ -19,7 +19,7 @@ from ecpe_fast.predictions import Prediction
 from ecpe_fast.scoring import Documents, Scores, documents_in, score
 from ecpe_fast.settings import checked
 from ecpe_fast.text import TextSettings
-from ecpe_fast.word_table import SEEN, WordTable
+from ecpe_fast.word_table import WordTable
 
 Text = str | Sequence[str] | Document
 
@@ -28,7 +28,7 @@ PRECISIONS = ("fp32", "int8")
 # Text with a smaller share of familiar words is taken to be in another language.
 MIN_COVERAGE = 0.2
 
-_BATCH_ROWS = 8192  # words and clauses
+_BATCH_ROWS = 8192  # words and clauses, roughly
 
 
 class Model:
@@ -124,7 +124,7 @@ class Model:
         try:
             for text in texts:
                 batch.append(parsed := parse(text, self.text))
-                rows += sum(map(len, parsed._words)) + len(parsed._words) + 1
+                rows += parsed._spaced.count(" ") + 2 * len(parsed._texts) + 1
                 if rows >= _BATCH_ROWS:
                     yield batch
                     batch, rows = [], 0
@@ -142,25 +142,16 @@ class Model:
         if table is None or table.is_stale:
             layers = [layer for network in self._networks for layer in network.word_layers]
             table = self._table = WordTable(self.vectors, self.vocabulary, layers)
-        clauses = list(chain.from_iterable([one._words for one in found]))
-        words, tallies = table.look_up(list(chain.from_iterable(clauses)), self._run)
-        documents = offsets_of([len(one._words) for one in found])
-        batch = Batch(words, offsets_of(map(len, clauses)), documents)
+        batch, coverages = table.batch([one._spaced for one in found], self._run)
+        for one, coverage in zip(found, coverages, strict=True):
+            one.coverage = coverage or 0.0
+            if one.coverage < MIN_COVERAGE:
+                one.status = "empty" if coverage is None else "unfamiliar"
         # An ensemble's mean may pass the threshold where one member's score is far below it.
         floor = threshold if len(self._networks) == 1 else 0
         evidence = mean([one.predict(batch, self._run, decoding, floor) for one in self._networks])
         categorise = partial(self._categorise, batch) if self.categories else None
-        decode(evidence, threshold, categorise, found)
-
-        ends = batch.clauses[documents]
-        totals = offsets_of(tallies)[ends].tolist()
-        for one, before, after in zip(found, totals, totals[1:], strict=False):
-            seen, lettered = divmod(after - before, SEEN)
-            one.coverage = seen / lettered if lettered else float(any(one._words))
-            if one.coverage < MIN_COVERAGE:
-                one.status = "unfamiliar" if lettered else "empty"
-                one.pairs, one.emotions, one.causes = [], [], []
-                one.candidates = one.candidates and []
+        decode(evidence, batch.documents, threshold, categorise, found)
         return found
 
     def _categorise(self, batch: Batch, clauses: Ints) -> list[str]:
@@ -173,10 +164,10 @@ def parse(text: Text, settings: TextSettings) -> Prediction:
     if isinstance(text, str):
         spans = settings.spans(text)
         clauses = [text[start:end] for start, end in spans]
-        return Prediction(None, clauses, settings.words(clauses, False), (text, spans))
+        return Prediction(None, clauses, settings.spaced(clauses, False), (text, spans))
     document = text if isinstance(text, Document) else Document(text)
-    words = settings.words(document.clauses, document.segmented)
-    return Prediction(document.id, list(document.clauses), words, None)
+    spaced = settings.spaced(document.clauses, document.segmented)
+    return Prediction(document.id, list(document.clauses), spaced, None)
 
 
 def load(path: PathLike, *, precision: str = "fp32", threads: int | None = None) -> Model:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ecpe_fast.arrays import offsets_of
+from ecpe_fast.text import words_in
 
 Status = Literal["ok", "empty", "unfamiliar"]
 
@@ -54,7 +55,7 @@ class Prediction:
 
     id: str | None
     _texts: list[str]
-    _words: list[list[str]] = field(repr=False)
+    _spaced: str = field(repr=False)  # as `TextSettings.spaced` gives it
     _raw: tuple[str, list[tuple[int, int]]] | None = field(repr=False)  # a str and its spans
     status: Status = "ok"
     coverage: float = 0.0
@@ -75,7 +76,7 @@ class Prediction:
         if self._clauses is None:
             self._clauses = [
                 Clause(text, words, *span)
-                for text, words, span in zip(self._texts, self._words, self._spans(), strict=True)
+                for text, words, span in zip(self._texts, words_in(self._spaced), self._spans(), strict=False)
             ]
         return self._clauses
 

@@ -40,14 +40,15 @@ struct WeightGradient {
 // Rows are summed in slabs of a fixed size, each packed once and used while it is in cache.
 template <class Format>
 void accumulate(const WeightGradient& job) {
-  constexpr Index kSlab = 128 * Format::kGroup;
+  constexpr Index kSlab = 128;
   const Index cols = job.d_y.cols, panel_total = panel_count(cols);
   const Index x_stride = (vectors_in(job.x.cols) | 1) * kLanes;  // odd, to use every cache set
   const Index depth = ceil_div(least(kSlab, job.count), Format::kGroup);
   const Scratch<std::uint32_t> x_cells(depth * x_stride), y_cells(depth * padded(cols));
   const Scratch<float> sums(padded(cols));
   const Scratch<Index> starts(vectors_in(cols)), widths(vectors_in(cols));
-  for (Index col = 0; col < cols; col += kLanes) store(sums + col, Vec{});
+  Prefetcher ahead(2 * kSlab);
+  set_zero(sums, padded(cols));
 
   for (Index first = 0; first < job.count; first += kSlab) {
     const Index count = least(kSlab, job.count - first);
@@ -76,8 +77,13 @@ void accumulate(const WeightGradient& job) {
         return y_cells + starts[v] + k * widths[v];
       });
     }
+    ahead.clear();
+    for (Index i = count; i < least(2 * kSlab, job.count - first); ++i) {
+      ahead.add(row_of(job.x)(i), job.x.cols);
+      ahead.add(row_of(job.d_y)(i), cols);
+    }
     multiply_panels({x_cells, 1, x_stride, nullptr}, panels, {0, panel_total}, job.d_weights,
-                    job.d_weights);
+                    job.d_weights, &ahead);
   }
   if (job.d_bias) add_scaled(job.d_bias, sums, 1, cols);
 }

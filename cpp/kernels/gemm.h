@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/packing.h"
+#include "kernels/prefetch.h"
 
 namespace ecpe::ECPE_TARGET {
 
@@ -20,6 +21,7 @@ struct Strip {
   Index depth;
   In addend;  // absent, a bias (stride 0), or `out` itself
   Out out;
+  Prefetcher* ahead;  // may be null
 };
 
 template <class Format, int kRows, int kVectors>
@@ -88,16 +90,18 @@ __attribute__((noinline)) void multiply_tiles(const Strip& strip, Index first_ro
     }
   }
   for (Index tile = 0; tile < tiles; ++tile) {
+    if (strip.ahead) strip.ahead->issue();
     multiply_tile<Format, kRows, kVectors>(strip, first_row + tile * kRows);
   }
 }
 
 // out = operand x panels + addend, in the columns of the panels in `chosen`.
 template <class Format>
-void multiply_panels(Operand operand, Panels<Format> panels, Range chosen, In addend, Out out) {
+void multiply_panels(Operand operand, Panels<Format> panels, Range chosen, In addend, Out out, Prefetcher* ahead) {
   // Rows are shared evenly among the tiles: 4 + 3 runs faster than 6 + 1.
   const Index tiles = ceil_div(out.rows, kTileRows);
   const Index height = out.rows / tiles, taller = out.rows % tiles;
+  if (ahead) ahead->spread_over(tiles * chosen.count);
   for (Index panel = chosen.first; panel < chosen.end(); ++panel) {
     const Range vectors = panels.vectors(panel);
     const Range cols = columns_of(vectors, panels.cols);
@@ -107,7 +111,7 @@ void multiply_panels(Operand operand, Panels<Format> panels, Range chosen, In ad
                       kIsScaled<Format> ? panels.initial_sums() + cols.first : nullptr,
                       panels.depth,
                       addend.data ? addend.col_range(cols.first, cols.count) : addend,
-                      out.col_range(cols.first, cols.count)};
+                      out.col_range(cols.first, cols.count), ahead};
     if (taller) multiply_tiles<Format>(strip, 0, taller, height + 1, vectors.count);
     multiply_tiles<Format>(strip, taller * (height + 1), tiles - taller, height, vectors.count);
   }
@@ -121,7 +125,7 @@ ECPE_INLINE In every_row(const float* bias) { return {bias, 0, 0, 0}; }
 
 // out = x weights + addend, on the calling thread. `within_one` promises that |x| <= 1.
 inline void multiply(In x, Packed weights, Range chosen, In addend, Out out,
-                     bool within_one = false) {
+                     Prefetcher* ahead = nullptr, bool within_one = false) {
   with_format(weights.precision, [&](auto format) {
     using Format = decltype(format);
     const Panels<Format> panels(weights);
@@ -131,7 +135,7 @@ inline void multiply(In x, Packed weights, Range chosen, In addend, Out out,
       const auto run = [&](Operand operand) {
         multiply_panels(operand, panels, chosen,
                         addend.data ? addend.row_range(rows.first, rows.count) : addend,
-                        out.row_range(rows.first, rows.count));
+                        out.row_range(rows.first, rows.count), ahead);
       };
       if constexpr (Format::kGroup == 1) {
         run({reinterpret_cast<const Cell*>(x[rows.first]), x.stride, 1, nullptr});

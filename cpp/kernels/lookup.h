@@ -1,6 +1,7 @@
 // Picking rows from tables: with dropout, the gradient of that, and word vectors from pieces.
 #pragma once
 
+#include "kernels/prefetch.h"
 #include "kernels/rows.h"
 #include "kernels/tasks.h"
 

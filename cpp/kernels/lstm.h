@@ -61,6 +61,32 @@ ECPE_INLINE void parallel_sweeps(Ragged sequences, Index hidden, int threads, co
 // Slots that share one recurrent product, whose result is then used while it is in cache.
 constexpr Index kSlotsAPass = 4 * kTileRows;
 
+// All four gates in one run of whole vectors, whatever H is: a column's gain makes it a sigmoid
+// (1) or a tanh (2).
+ECPE_INLINE void open_gates(const float* input, const float* product, const float* gains,
+                            float* gates, Index count) {
+  each_vector(
+      count, ECPE_STEP(i, lanes) {
+        const Vec sum = product ? load(input + i, lanes) + load(product + i) : load(input + i, lanes);
+        store(gates + i, squash(sum, load(gains + i)), lanes);
+      });
+}
+
+// c = f c + i g; h = o tanh(c). The live rows are padded to whole vectors; `cell` may be null.
+ECPE_INLINE void update_cell(const float* gates, float* live_cell, float* live_state, float* cell,
+                             float* state, Index H) {
+  each_vector(
+      H, ECPE_STEP(u, lanes) {
+        const auto gate = [&](Index k) { return load(gates + k * H + u, lanes); };
+        const Vec c = fma(gate(1), load(live_cell + u), gate(0) * gate(2));
+        const Vec h = gate(3) * tanh(c);
+        store(live_cell + u, c);
+        store(live_state + u, h);
+        store(state + u, h, lanes);
+        if (cell) store(cell + u, c, lanes);
+      });
+}
+
 // projected: [rows, 8H]; recurrent: two of [H, 4H]; states: [rows, 2H].
 // For a backward pass, `gates` [rows, 8H] (it may be `projected`) and `cells` [rows, 2H] are
 // filled too; otherwise they are absent.
@@ -70,38 +96,11 @@ inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recur
   parallel_sweeps(sequences, H, threads, [&](const Sweep& sweep, Index direction) {
     const Packed weights = recurrent[direction];
     const Scratch<float> live_states(sweep.slots * stride), live_cells(sweep.slots * stride);
-    const Scratch<float> products(kSlotsAPass * gate_stride);
-
-    // Step 0 has no earlier state, so no product and no earlier cell.
-    const auto advance = [&](Index slot, Index row, const float* product, auto is_first) {
-      const Index hidden = H;  // a local, which the stores below cannot be thought to change
-      const float* input = projected[row] + direction * 4 * hidden;
-      float* state = states[row] + direction * hidden;
-      float* kept_gates = gates.data ? gates[row] + direction * 4 * hidden : nullptr;
-      float* kept_cell = gates.data ? cells[row] + direction * hidden : nullptr;
-      float *live_state = live_states + slot * stride, *live_cell = live_cells + slot * stride;
-      each_vector(
-          hidden, ECPE_STEP(u, lanes) {
-            const auto gate = [&](Index g) __attribute__((always_inline)) {
-              const Vec sum = load(input + g * hidden + u, lanes);
-              return is_first ? sum : sum + load(product + g * hidden + u, lanes);
-            };
-            const Vec i = sigmoid(gate(0)), f = sigmoid(gate(1));
-            const Vec g = tanh(gate(2)), o = sigmoid(gate(3));
-            const Vec c = is_first ? i * g : fma(f, load(live_cell + u), i * g);
-            const Vec h = o * tanh(c);
-            store(live_cell + u, c);
-            store(live_state + u, h);
-            store(state + u, h, lanes);
-            if (kept_gates) {
-              store(kept_gates + u, i, lanes);
-              store(kept_gates + hidden + u, f, lanes);
-              store(kept_gates + 2 * hidden + u, g, lanes);
-              store(kept_gates + 3 * hidden + u, o, lanes);
-              store(kept_cell + u, c, lanes);
-            }
-          });
-    };
+    const Scratch<float> products(kSlotsAPass * gate_stride), gains(gate_stride);
+    Prefetcher ahead(3 * kSlotsAPass);
+    const Index side = direction * H;
+    set_zero(live_cells, sweep.slots * stride);
+    for (Index col = 0; col < gate_stride; ++col) gains[col] = col >= 2 * H && col < 3 * H ? 2 : 1;
 
     for (Index t = 0, live = sweep.slots; t < sweep.steps; ++t) {
       live = sweep.live(t, live);
@@ -109,19 +108,29 @@ inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recur
       for (Index pass = 0; pass < passes; ++pass) {
         const Range slots = share(live, passes, pass);
         const Out product{products, slots.count, 4 * H, gate_stride};
-        if (t > 0) {
+        if (t > 0) {  // step 0 has no earlier state to multiply
+          ahead.clear();
+          for (Index slot = slots.first; slot < slots.end(); ++slot) {
+            const Index row = sweep.row(slot, t);
+            ahead.add(projected[row] + 4 * side, 4 * H);
+            ahead.add(states[row] + side, H);
+            if (cells.data) ahead.add(cells[row] + side, H);
+          }
           multiply({live_states + slots.first * stride, slots.count, H, stride}, weights,
-                   all_panels(weights), {}, product, true);
+                   all_panels(weights), {}, product, &ahead, true);
+        }
+        const auto gates_of = [&](Index slot) {
+          return gates.data ? gates[sweep.row(slot, t)] + 4 * side : product[slot - slots.first];
+        };
+        for (Index slot = slots.first; slot < slots.end(); ++slot) {
+          if (t == 0 && slot + 2 < live) prefetch(projected[sweep.row(slot + 2, t)] + 4 * side, 4 * H);
+          open_gates(projected[sweep.row(slot, t)] + 4 * side,
+                     t > 0 ? product[slot - slots.first] : nullptr, gains, gates_of(slot), 4 * H);
         }
         for (Index slot = slots.first; slot < slots.end(); ++slot) {
-          if (slot + 2 < live) {
-            prefetch(projected[sweep.row(slot + 2, t)] + direction * 4 * H, 4 * H);
-          }
-          if (t > 0) {
-            advance(slot, sweep.row(slot, t), product[slot - slots.first], Constant<false>{});
-          } else {
-            advance(slot, sweep.row(slot, t), nullptr, Constant<true>{});
-          }
+          const Index row = sweep.row(slot, t);
+          update_cell(gates_of(slot), live_cells + slot * stride, live_states + slot * stride,
+                      cells.data ? cells[row] + side : nullptr, states[row] + side, H);
         }
       }
     }
@@ -159,6 +168,7 @@ inline void lstm_backward(In d_states, In states, Out gates, In cells, Ragged se
     // What later steps pass back to each slot's state and cell.
     const Scratch<float> d_live_states(sweep.slots * stride), d_live_cells(sweep.slots * stride);
     const Scratch<float> d_pass(kSlotsAPass * gate_stride), no_cell(stride);
+    Prefetcher ahead(3 * kSlotsAPass);
     set_zero(d_live_states, sweep.slots * stride);
     set_zero(d_live_cells, sweep.slots * stride);
     set_zero(no_cell, stride);
@@ -196,18 +206,21 @@ inline void lstm_backward(In d_states, In states, Out gates, In cells, Ragged se
         const Range slots = share(live, passes, pass);
         const Out d_gates{d_pass, slots.count, 4 * H, gate_stride};
         for (Index slot = slots.first; slot < slots.end(); ++slot) {
-          if (slot + 2 < live) {
-            const Index ahead = sweep.row(slot + 2, t);
-            prefetch(gates[ahead] + direction * 4 * H, 4 * H);
-            prefetch(d_states[ahead] + direction * H, H);
-            if (t > 0) prefetch(cells[sweep.row(slot + 2, t - 1)] + direction * H, H);
-          }
           retreat(slot, t, d_gates[slot - slots.first]);
         }
-        if (t > 0) {
-          multiply(d_gates, weights, all_panels(weights), {},
-                   {d_live_states + slots.first * stride, slots.count, H, stride});
+        if (t == 0) continue;
+        // What the next pass reads: the following slots, or the first ones a step earlier.
+        const bool wraps = slots.end() == live;
+        const Index first = wraps ? 0 : slots.end(), next_t = wraps ? t - 1 : t;
+        ahead.clear();
+        for (Index slot = first; slot < least(first + kSlotsAPass, sweep.live(next_t, live)); ++slot) {
+          const Index row = sweep.row(slot, next_t), side = direction * H;
+          ahead.add(gates[row] + 4 * side, 4 * H);
+          ahead.add(d_states[row] + side, H);
+          if (next_t > 0) ahead.add(cells[sweep.row(slot, next_t - 1)] + side, H);
         }
+        multiply(d_gates, weights, all_panels(weights), {},
+                 {d_live_states + slots.first * stride, slots.count, H, stride}, &ahead);
       }
     }
   });

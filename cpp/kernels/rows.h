@@ -39,8 +39,4 @@ inline void weighted_sum(float* to, In rows, const float* weights) {
       });
 }
 
-ECPE_INLINE void prefetch(const float* row, Index count) {
-  for (Index i = 0; i < count; i += 16) __builtin_prefetch(row + i);
-}
-
 }  // namespace ecpe::ECPE_TARGET

@@ -62,12 +62,6 @@ ECPE_INLINE void each_vector(Index count, const Step& step) {
 // For loops over arrays of vectors, which stay in registers only if every index is a constant.
 #define ECPE_UNROLL _Pragma("GCC unroll 32")
 
-// A flag that a generic lambda is compiled for, once each way.
-template <bool kValue>
-struct Constant {
-  ECPE_INLINE constexpr operator bool() const { return kValue; }
-};
-
 ECPE_INLINE Ints lane_numbers() {
   static constexpr std::int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return load<Ints>(numbers);

@@ -7,7 +7,7 @@ from ecpe_fast.layers.initial import GLOROT, PYTORCH, normal
 from ecpe_fast.layers.lstm import BiLSTM
 from ecpe_fast.layers.parameters import Parameters
 from ecpe_fast.layers.pooling import AttentionPooling
-from ecpe_fast.layers.rows import Rows, add, concatenate, dropout, take
+from ecpe_fast.layers.rows import Rows, add, concatenate, dropout, gather, take
 from ecpe_fast.layers.softmax import cross_entropy, softmax
 from ecpe_fast.layers.tape import Run, Tape
 
@@ -30,6 +30,7 @@ __all__ = [
     "concatenate",
     "cross_entropy",
     "dropout",
+    "gather",
     "normal",
     "question_attention",
     "softmax",

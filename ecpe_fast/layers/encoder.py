@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
+from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.dense import Dense
 from ecpe_fast.layers.lstm import BiLSTM
 from ecpe_fast.layers.parameters import Parameters
 from ecpe_fast.layers.pooling import AttentionPooling
-from ecpe_fast.layers.rows import Rows, dropout
+from ecpe_fast.layers.rows import Rows, dropout, gather
 from ecpe_fast.layers.tape import Run
 
 
@@ -19,8 +22,8 @@ class Words(Protocol):
     def dropped(self, rate: float, run: Run) -> "Words":
         """The words with one dropout mask on their vectors."""
 
-    def take(self, positions: Ints) -> "Words":
-        """Some of the words."""
+    def take(self, offsets: Ints, clauses: Ints) -> tuple["Words", Ints]:
+        """The words of some of the clauses, and their new offsets."""
 
     def through(self, layer: Dense, run: Run) -> Rows:
         """The layer's output for each word."""
@@ -36,11 +39,13 @@ class WordsAsVectors:
     def dropped(self, rate: float, run: Run) -> "WordsAsVectors":
         return WordsAsVectors(dropout(self.table, rate, run, self.ids))
 
-    def take(self, positions: Ints) -> "WordsAsVectors":
-        return WordsAsVectors(self.table, positions if self.ids is None else self.ids[positions])
+    def take(self, offsets: Ints, clauses: Ints) -> tuple["WordsAsVectors", Ints]:
+        every = np.arange(len(self.table)) if self.ids is None else self.ids
+        ids, offsets = _native.take_sequences(every, offsets, clauses)
+        return WordsAsVectors(self.table, ids), offsets
 
     def through(self, layer: Dense, run: Run) -> Rows:
-        return Rows(layer(Rows(self.table, None, self.ids).gather(run), run))
+        return layer(gather((self.table, None, self.ids), run), run), None, None
 
 
 class ClauseEncoder:

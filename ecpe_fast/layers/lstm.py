@@ -18,7 +18,7 @@ class BiLSTM:
         self.recurrent = parameters.add(f"{name}.recurrent", (2, hidden, 4 * hidden), weight)
 
     def __call__(self, x: Floats, offsets: Ints, run: Run) -> Floats:
-        return self.recur(Rows(self.input(x, run)), offsets, run)
+        return self.recur((self.input(x, run), None, None), offsets, run)
 
     def recur(self, projected: Rows, offsets: Ints, run: Run) -> Floats:
         """The same, from rows that `self.input` has been applied to."""
@@ -29,7 +29,7 @@ class BiLSTM:
 
             def backward(d_states: Floats) -> None:
                 # One array is in turn the projection, the gates, and the projection's gradient.
-                gates = projected.table
+                gates = projected[0]
                 ahead, back = self.recurrent.packed(threads, transposed=True)
                 d_recurrent = self.recurrent.gradient.reshape(states.shape[1], -1)
                 _native.lstm_backward(

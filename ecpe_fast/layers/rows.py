@@ -1,7 +1,6 @@
 """Operations without weights that pick, drop, add and join rows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,21 +9,19 @@ from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.tape import Run
 
 
-class Rows(NamedTuple):
-    """Rows that a kernel looks up as it goes: `ids` count through `table`, then `overflow`."""
+# Rows that a kernel looks up as it goes: (table, overflow, ids). The ids count through the table
+# and then the overflow; without ids, the rows are the table as it is.
+Rows = tuple[Floats, Floats | None, Ints | None]
 
-    table: Floats
-    overflow: Floats | None = None
-    ids: Ints | None = None  # None for the table as it is
 
-    def gather(self, run: Run) -> Floats:
-        return self.table if self.ids is None else _native.dropout(*self, 0, 0, run.threads)
+def gather(rows: Rows, run: Run) -> Floats:
+    return rows[0] if rows[2] is None else _native.dropout(*rows, 0, 0, run.threads)
 
 
 def dropout(x: Floats, rate: float, run: Run, ids: Ints | None = None) -> Floats:
     """x, or x[ids] of a constant x, with a share `rate` of it zeroed in training."""
     if run.random is None or rate == 0:
-        return Rows(x, None, ids).gather(run)
+        return x if ids is None else gather((x, None, ids), run)
     key = run.random.bit_generator.random_raw()
     y = _native.dropout(x, None, ids, rate, key, run.threads)
     if (tape := run.tape) and tape.watches(x):
@@ -36,7 +33,7 @@ def dropout(x: Floats, rate: float, run: Run, ids: Ints | None = None) -> Floats
 
 def take(x: Floats, ids: Ints, run: Run) -> Floats:
     """x[ids]"""
-    y = Rows(x, None, ids).gather(run)
+    y = gather((x, None, ids), run)
     if (tape := run.tape) and tape.watches(x):
 
         def backward(d_y: Floats) -> None:

@@ -6,7 +6,7 @@ say little about it unless they are trained to, and that would change the papers
 
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.batches import Batch, Labels
-from ecpe_fast.layers import AttentionPooling, Dense, Parameters, Run, cross_entropy
+from ecpe_fast.layers import AttentionPooling, Dense, Parameters, Run, cross_entropy, gather
 
 _WIDTH = 32
 _DROPOUT = 0.3
@@ -20,8 +20,8 @@ class Categoriser:
 
     def __call__(self, batch: Batch, clauses: Ints, run: Run) -> Floats:
         """Logits: [clauses, categories]."""
-        words, offsets = batch.words_of(clauses)
-        projected = words.dropped(_DROPOUT, run).through(self.word_layer, run).gather(run)
+        words, offsets = batch.words.take(batch.clauses, clauses)
+        projected = gather(words.dropped(_DROPOUT, run).through(self.word_layer, run), run)
         return self.label(self.pool(projected, offsets, run), run)
 
     def loss(self, batch: Batch, labels: Labels, run: Run) -> float:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.batches import Batch
 from ecpe_fast.layers import (
@@ -46,6 +47,10 @@ class Classified(NamedTuple):
     states: Floats  # [clauses, 2 * hidden]
     logits: Floats  # [clauses, 2]
     probabilities: Floats  # [clauses, 2]; class 1 is "is an emotion" or "is a cause"
+    positive: Floats  # [clauses]: the probability of class 1
+
+    def above(self, threshold: float) -> Ints:
+        return _native.rows_above(self.positive, threshold)
 
 
 class ClauseClassifier:
@@ -58,4 +63,5 @@ class ClauseClassifier:
     def __call__(self, clauses: Floats, documents: Ints, run: Run) -> Classified:
         states = self.context(clauses, documents, run)
         logits = self.label(states, run)
-        return Classified(states, logits, softmax(logits, run))
+        probabilities = softmax(logits, run)
+        return Classified(states, logits, probabilities, probabilities[:, 1])

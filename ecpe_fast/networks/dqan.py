@@ -21,6 +21,7 @@ from ecpe_fast.layers import (
     Words,
     add,
     concatenate,
+    gather,
     question_attention,
     take,
 )
@@ -78,7 +79,7 @@ class DualQuestioning:
         self.width = 2 * width
 
     def encode(self, words: Words, offsets: Ints, run: Run) -> Floats:
-        return self.pool(words.through(self.word_layer, run).gather(run), offsets, run)
+        return self.pool(gather(words.through(self.word_layer, run), run), offsets, run)
 
     def needs(self, batch: Batch, emotions: Ints, causes: Ints) -> Ints:
         start, end = self.context(batch, emotions, causes)

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.layers import (
@@ -28,7 +29,9 @@ _LOSS = Settings(radius=2, alpha=0.6, beta=0.8, positive_weight=5)
 _PAPER = Settings(epochs=25, clip_norm=10, word_dropout=0.5, clause_dropout=0.5, decoding="U")
 
 # An anchor this unlikely would add next to nothing to a mean score, so it is not searched.
-_MEAN_GATE = 0.05
+_MEAN_GATE = 0.1
+# The subnetworks that each decoding asks: 0 is E-net, and 1 is C-net.
+_SEARCHED = {"E": (0,), "C": (1,), "I": (0, 1), "U": (0, 1), "mean": (0, 1)}
 
 
 class LocalSearcher:
@@ -61,7 +64,7 @@ class SLSN(Network):
             "default": DEFAULT | _LOSS | Settings(beta=0.5, decoding="mean"),
         }
     }
-    DECODINGS = ("E", "C", "I", "U", "mean")
+    DECODINGS = tuple(_SEARCHED)
 
     def __init__(self, model: str, settings: Settings) -> None:
         self.settings = settings
@@ -88,7 +91,7 @@ class SLSN(Network):
         for side, (share, gold) in enumerate([(alpha, labels.emotion), (1 - alpha, labels.cause)]):
             own, other = sides[side], sides[1 - side]
             total += cross_entropy(own.logits, gold, run, scale=share * beta, class_weights=eta)
-            anchors = (own.probabilities[:, 1] > 0.5).nonzero()[0]
+            anchors = own.above(0.5)
             logits, places = self.searchers[side](own.states, other.states, anchors, batch, run)
             ends = (anchors[:, None], places) if side == 0 else (places, anchors[:, None])
             partners = labels.are_pairs(*ends).ravel()
@@ -97,25 +100,16 @@ class SLSN(Network):
 
     def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
         sides = emotion, cause = self.classify(batch, run)
-        gate, combine = (_MEAN_GATE, np.multiply) if decoding == "mean" else (floor, np.minimum)
-        window = 2 * self.settings["radius"] + 1
-        # A band for each subnetwork. Places outside the document are -1: they fall in a spare row.
-        bands = np.zeros((2, len(emotion.states) + 1, window), np.float32)
-        for side in {"E": (0,), "C": (1,)}.get(decoding, (0, 1)):
+        mean = decoding == "mean"
+        bands = []
+        for side in _SEARCHED[decoding]:
             own, other = sides[side], sides[1 - side]
-            anchors = (own.probabilities[:, 1] > gate).nonzero()[0]
-            if not len(anchors):
-                continue
+            anchors = own.above(_MEAN_GATE if mean else floor)
             logits, places = self.searchers[side](own.states, other.states, anchors, batch, run)
-            partners = softmax(logits, run)[:, 1].reshape(places.shape)
-            scores = combine(own.probabilities.take(anchors, 0)[:, 1:], partners)
-            if side == 0:
-                bands[0, anchors] = scores * (places >= 0)
-            else:  # the cause is as far after the emotion as the emotion is before the cause
-                bands[1, :, ::-1][places, np.arange(window)] = scores
-        by_emotion, by_cause = bands[0, :-1], bands[1, :-1]
-        if decoding == "mean":
-            pairs = (by_emotion + by_cause) / 2
+            partners = softmax(logits, run)[:, 1]
+            bands.append(_native.window_band(own.positive, partners, places, mean, side == 1))
+        if mean:
+            pairs = (bands[0] + bands[1]) / 2
         else:
-            pairs = (np.minimum if decoding == "I" else np.maximum)(by_emotion, by_cause)
-        return Evidence(emotion.probabilities[:, 1], cause.probabilities[:, 1], pairs)
+            pairs = (np.minimum if decoding == "I" else np.maximum)(bands[0], bands[-1])
+        return Evidence(emotion.positive, cause.positive, pairs)

@@ -182,7 +182,7 @@ class TwoStep(Network):
     def candidates(self, batch: Batch, emotion: Classified, cause: Classified) -> tuple[Ints, Ints]:
         """Each likely emotion with each likely cause of its document that is within reach."""
         gate, reach = self.settings["candidate_threshold"], self.settings["reach"]
-        emotions, causes = ((s.probabilities[:, 1] > gate).nonzero()[0] for s in (emotion, cause))
+        emotions, causes = emotion.above(gate), cause.above(gate)
         start, end = batch.bounds(emotions)
         first = causes.searchsorted(np.maximum(start, emotions - reach))
         last = causes.searchsorted(np.minimum(end, emotions + reach + 1))
@@ -193,7 +193,7 @@ class TwoStep(Network):
     ) -> Callable[[slice], Floats]:
         """Encodes the needed clauses once, and returns the logits of any slice of candidates."""
         needed = self.features.needs(batch, emotions, causes)
-        words, offsets = batch.words_of(needed)
+        words, offsets = batch.words.take(batch.clauses, needed)
         words = words.dropped(self.settings["pair_word_dropout"], run)
         encoded = self.features.encode(words, offsets, run)
 
@@ -218,7 +218,7 @@ class TwoStep(Network):
 
     def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
         emotion, cause = self.step_one(batch, run)
-        is_emotion, is_cause = emotion.probabilities[:, 1], cause.probabilities[:, 1]
+        is_emotion, is_cause = emotion.positive, cause.positive
         emotions, causes = self.candidates(batch, emotion, cause)
         reach = min(self.settings["reach"], int(np.diff(batch.documents).max()))
         pairs, proposed = np.zeros((2, len(is_emotion), 2 * reach + 1), np.float32)

@@ -1,5 +1,5 @@
 """Raw text to clauses, and clauses to words."""
 
-from ecpe_fast.text.settings import TextSettings
+from ecpe_fast.text.settings import TextSettings, words_in
 
-__all__ = ["TextSettings"]
+__all__ = ["TextSettings", "words_in"]

@@ -19,25 +19,15 @@ _APOSTROPHE = re.compile(r"’(?<=[A-Za-z]’)(?=[A-Za-z])")
 def space(text: str, punctuation: bool) -> str:
     """Put spaces between the words, and keep the newlines."""
     text = _WIDE_FORMS.sub(fold, INVISIBLE.sub("", text))
-    return " ".join(_cut(spell_out(_APOSTROPHE.sub("'", text)), punctuation))
+    return space_plain(spell_out(_APOSTROPHE.sub("'", text)), punctuation)
 
 
-def plain_words(text: str, punctuation: bool) -> list[list[str]]:
-    """The words of each line of `PLAIN` text, without making any string twice."""
-    tokens = _cut(text + "\n", punctuation)
-    lines, start = [], 0
-    while start < len(tokens):
-        end = tokens.index("\n", start)
-        lines.append(tokens[start:end])
-        start = end + 1
-    return lines
-
-
-def _cut(text: str, punctuation: bool) -> list[str]:
+def space_plain(text: str, punctuation: bool) -> str:
+    """The same for text that needs no normalising."""
     if not punctuation:
         for mark in _MARKS:  # several times as fast as a pattern or str.translate
             text = text.replace(mark, "")
-    return _jieba()(text)
+    return " ".join(_jieba()(text))
 
 
 @cache

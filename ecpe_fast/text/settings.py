@@ -10,7 +10,7 @@ from ecpe_fast.errors import InputError
 from ecpe_fast.text import limits
 from ecpe_fast.text.characters import PUNCTUATION_WORD
 from ecpe_fast.text.clauses import CLAUSE, UTTERANCE
-from ecpe_fast.text.words import split
+from ecpe_fast.text.words import spaced
 
 _STOP = re.compile(r"[,.;!?](?![0-9A-Za-z])|[，。；！？]")
 # Punctuated text has a mark in nearly every clause; stripped text has strays in about 1 in 200.
@@ -65,6 +65,10 @@ class TextSettings:
 
     def words(self, clauses: Sequence[str], segmented: bool) -> list[list[str]]:
         """The words of each of one document's clauses."""
+        return words_in(self.spaced(clauses, segmented)) if clauses else []
+
+    def spaced(self, clauses: Sequence[str], segmented: bool) -> str:
+        """The same as one string, which is far cheaper: a line a clause, spaces between words."""
         if len(clauses) > limits.DOCUMENT_CLAUSES:
             raise limits.exceeded(limits.DOCUMENT_CLAUSES, "clauses a document")
         size = len("".join(clauses))
@@ -73,21 +77,26 @@ class TextSettings:
         if size <= limits.WORD_CHARACTERS or (
             size <= limits.CLAUSE_WORDS and max(map(len, clauses)) <= limits.WORD_CHARACTERS
         ):  # too short to pass any other limit
-            return split(clauses, segmented, self.lowercase, self.punctuation)
+            return spaced(clauses, segmented, self.lowercase, self.punctuation)
         return self._counted_words(clauses, segmented)
 
-    def _counted_words(self, clauses: Sequence[str], segmented: bool) -> list[list[str]]:
+    def _counted_words(self, clauses: Sequence[str], segmented: bool) -> str:
         """Work through a large document by pieces, so as to stop as soon as a limit is passed."""
         found, total = [], 0
         for clause in clauses:
             words: list[str] = []
             for start in range(0, len(clause), _PIECE_CHARACTERS):
                 piece = clause[start : start + _PIECE_CHARACTERS]
-                words += split([piece], segmented, self.lowercase, self.punctuation)[0]
+                words += spaced([piece], segmented, self.lowercase, self.punctuation).split()
                 if len(words) > limits.CLAUSE_WORDS:
                     raise limits.exceeded(limits.CLAUSE_WORDS, "words a clause")
             total += len(words)
             if total > limits.DOCUMENT_WORDS:
                 raise limits.exceeded(limits.DOCUMENT_WORDS, "words a document")
-            found.append([word[: limits.WORD_CHARACTERS] for word in words])
-        return found
+            found.append(" ".join([word[: limits.WORD_CHARACTERS] for word in words]))
+        return "\n".join(found)
+
+
+def words_in(spaced_text: str) -> list[list[str]]:
+    """The words of each line."""
+    return list(map(str.split, spaced_text.split("\n")))

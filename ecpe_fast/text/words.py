@@ -13,16 +13,17 @@ _URL = re.compile(rf"((?:https?://|www\.(?=[A-Za-z0-9])){URL_END})")
 _LATIN = re.compile(r"[A-Za-z]")
 
 
-def split(
+def spaced(
     clauses: Sequence[str], segmented: bool, lowercase: bool, punctuation: bool
-) -> list[list[str]]:
+) -> str:
+    """One line a clause, with spaces between its words."""
     text = "\n".join(clauses)
-    if not clauses or (segmented and _SETTLED.fullmatch(text)):
-        return list(map(str.split, clauses))
     if text.count("\n") >= len(clauses):
         text = "\n".join([clause.replace("\n", " ") for clause in clauses])
+    if not text or (segmented and _SETTLED.fullmatch(text)):
+        return text
     if not segmented and chinese.PLAIN.fullmatch(text):
-        return chinese.plain_words(text, punctuation)
+        return chinese.space_plain(text, punctuation)
     try:
         text.encode()
     except UnicodeEncodeError:  # lone surrogates, which neither jieba nor a file can take
@@ -33,7 +34,7 @@ def split(
         text = text.lower()
     if not punctuation:
         text = PUNCTUATION_WORD.sub("", text)
-    return list(map(str.split, text.split("\n")))
+    return text
 
 
 def _space_around_urls(text: str, punctuation: bool) -> str:

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from ecpe_fast.arrays import Ints, expand, offsets_of
+from ecpe_fast.arrays import Ints, offsets_of
 from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.documents import Document
 from ecpe_fast.layers import WordsAsVectors
@@ -26,8 +26,8 @@ class Corpus:
     ) -> None:
         clauses = list(chain.from_iterable(words))
         ids = {word: at for at, word in enumerate(dict.fromkeys(chain.from_iterable(clauses)))}
-        self._table = vectors.lookup(list(ids))
-        self._ids = np.fromiter(map(ids.__getitem__, chain.from_iterable(clauses)), np.int64)
+        every = np.fromiter(map(ids.__getitem__, chain.from_iterable(clauses)), np.int64)
+        self._words = WordsAsVectors(vectors.lookup(list(ids)), every)
         self._offsets = offsets_of(map(len, clauses))
         self._categories = {name: at for at, name in enumerate(categories)}
         starts = offsets_of(map(len, words)).tolist()
@@ -39,8 +39,7 @@ class Corpus:
     def batch(self, examples: Sequence[Example[int]]) -> tuple[Batch, Labels]:
         whole = join(examples)
         clauses = np.array(whole.clauses, np.int64)
-        positions, offsets = expand(self._offsets[clauses], self._offsets[clauses + 1])
-        words = WordsAsVectors(self._table, self._ids[positions])
+        words, offsets = self._words.take(self._offsets, clauses)
         batch = Batch(words, offsets, offsets_of([len(one.clauses) for one in examples]))
 
         pairs = _as_array(whole.pairs)

@@ -4,8 +4,9 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import count
+from functools import cached_property
 
+from ecpe_fast import _native
 from ecpe_fast.errors import InputError
 
 MAX_WORD_LENGTH = 100
@@ -26,28 +27,21 @@ class WordPieces:
     def __init__(self, names: Sequence[str], strip_accents: bool) -> None:
         self.names = names
         self.strip_accents = strip_accents
-        self._ids = dict(zip(names, count()))
         self._is_han = re.compile(f"[{_HAN}]+").fullmatch
-        self._is_plain_han = re.compile("[\u4e00-\u9fff]+").fullmatch
 
     @classmethod
     def usable(cls, vocabulary: Iterable[str], strip_accents: bool) -> "WordPieces":
         """Only the pieces that some word can be cut into: no `[CLS]`, capitals or `##中`."""
-        cut = cls([], strip_accents)._chunks
+        cut = cls([], strip_accents).chunks
         chunks = {name: re.sub(f"^{_CONTINUES}", "a", name) for name in vocabulary}
         names = [name for name, chunk in chunks.items() if cut(spelling(chunk)) == [chunk]]
         return cls(names, strip_accents)
 
     def ids(self, word: str) -> list[int]:
         """The indices in `names` of the word's pieces."""
-        known = self._ids
-        if self._is_plain_han(word):
-            return [known[character] for character in word if character in known]
-        if word.isascii() and word.isalnum():
-            return self._match(word)
-        return [piece for chunk in self._chunks(word) for piece in self._match(chunk)]
+        return self._speller.spell([word], self.chunks)[0].tolist()  # type: ignore[no-any-return]
 
-    def _chunks(self, word: str) -> list[str]:
+    def chunks(self, word: str) -> list[str]:
         """Cut at spaces, and around each punctuation mark and Chinese character."""
         if word.isascii() and word.isalnum():
             return [word]
@@ -64,21 +58,12 @@ class WordPieces:
                 spaced.append(character)
         return "".join(spaced).split()
 
-    def _match(self, chunk: str) -> list[int]:
-        known = self._ids
-        found = []
-        shortest = 1
-        while chunk not in known:
-            end = len(chunk) - 1
-            while end >= shortest and chunk[:end] not in known:
-                end -= 1
-            if end < shortest:
-                return []
-            found.append(known[chunk[:end]])
-            chunk = _CONTINUES + chunk[end:]
-            shortest = len(_CONTINUES) + 1
-        found.append(known[chunk])
-        return found
+    @cached_property
+    def _speller(self) -> _native.Speller:
+        return _native.Speller(list(self.names), [], 0, 0)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return WordPieces, (self.names, self.strip_accents)
 
 
 class NGrams:
@@ -90,24 +75,10 @@ class NGrams:
         self.names = names
         self.shortest = shortest
         self.longest = longest
-        self._ids = dict(zip(names, count()))
-        self._sizes = range(shortest, longest + 1)
 
     def cut(self, word: str) -> list[str]:
         """Every n-gram of the word, known or not."""
-        marked = f"<{word}>"
-        ngrams = []
-        for size in self._sizes:
-            if size == 1:  # a mark alone is no n-gram
-                ngrams += list(word)
-            else:
-                ngrams += [marked[at : at + size] for at in range(len(marked) - size + 1)]
-        return ngrams
-
-    def ids(self, word: str) -> list[int]:
-        """The indices in `names` of the word's n-grams."""
-        known = self._ids
-        return [known[ngram] for ngram in self.cut(word) if ngram in known]
+        return _native.ngrams(word, self.shortest, self.longest)
 
 
 Pieces = WordPieces | NGrams

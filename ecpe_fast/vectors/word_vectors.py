@@ -1,23 +1,23 @@
 """A table of words and pieces that gives every word a vector."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ecpe_fast import _native
 from ecpe_fast.archive import Arrays, pack_strings, read_archive, unpack_strings, write_archive
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.files import PathLike
 from ecpe_fast.vectors.pieces import NGrams, Pieces, WordPieces, spelling
-from ecpe_fast.vectors.rows import fixed_random, sum_and_scale
+from ecpe_fast.vectors.unknown import fixed_random
 
 DEFAULT_DIMENSION = 200
 MAX_DIMENSION = 4096
+RMS = 0.2
 
 _KIND, _VERSION = "vectors", 1
-_BLOCK_WORDS = 64  # keeps a lookup's temporaries in the CPU's cache
 
 
 class WordVectors:
@@ -48,7 +48,9 @@ class WordVectors:
         self.words = words
         self.pieces = pieces
         self.table = np.ascontiguousarray(table)
-        self._rows = dict(zip(words, count(first_word)))
+        sizes = (pieces.shortest, pieces.longest) if isinstance(pieces, NGrams) else (1, 0)
+        self._speller = _native.Speller(list(pieces.names if pieces else []), list(words), *sizes)
+        self._chunks = pieces.chunks if isinstance(pieces, WordPieces) else None
 
     @classmethod
     def rounded(
@@ -68,34 +70,15 @@ class WordVectors:
         """The width of a vector."""
         return int(self.table.shape[1])
 
-    def lookup(self, words: Sequence[str]) -> NDArray[np.float32]:
+    def lookup(self, words: Sequence[str], threads: int = 1) -> NDArray[np.float32]:
         """[len(words), dimension]. A word's vector does not depend on the others, to the bit."""
         if isinstance(words, str):
             raise InputError("lookup takes a list of words, not one string")
-        if 0 < len(words) <= _BLOCK_WORDS:
-            return self._lookup_block(words)
-        vectors = np.empty((len(words), self.dimension), np.float32)
-        for start in range(0, len(words), _BLOCK_WORDS):
-            block = slice(start, start + _BLOCK_WORDS)
-            vectors[block] = self._lookup_block(words[block])
-        return vectors
-
-    def _lookup_block(self, words: Sequence[str]) -> NDArray[np.float32]:
-        rows, pieces = self._rows, self.pieces
-        ids: list[int] = []
-        offsets = [0]
-        unknown = {}
-        for word in map(spelling, words):
-            if word in rows:
-                ids.append(rows[word])
-            elif pieces and (found := pieces.ids(word)):
-                ids += found
-            else:
-                unknown[len(offsets) - 1] = word
-            offsets.append(len(ids))
-        vectors = sum_and_scale(self.table, np.array(ids, np.int64), np.array(offsets, np.int64))
+        spellings = list(map(spelling, words))
+        ids, offsets, unknown = self._speller.spell(spellings, self._chunks)
+        vectors = _native.compose_rows(self.table.view(np.uint16), ids, offsets, RMS, threads)
         if unknown:
-            vectors[list(unknown)] = fixed_random(list(unknown.values()), self.dimension)
+            vectors[unknown] = fixed_random([spellings[at] for at in unknown], self.dimension)
         return vectors
 
     def to_arrays(self) -> Arrays:
@@ -138,6 +121,9 @@ class WordVectors:
             return cls.from_arrays(arrays)
         except InputError as error:
             raise FileError(f"{path}: {error}") from error
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return WordVectors, (self.words, self.pieces, self.table)
 
     def __repr__(self) -> str:
         pieces = len(self.table) - len(self.words)

@@ -1,0 +1,92 @@
+// A map from words to numbers. The kernels push a Python dict of this size out of the cache, so
+// that a lookup there costs as much as the word's LSTM step. This one is compact and prefetches.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+namespace ecpe {
+
+using Word = std::u32string_view;
+
+class Lexicon {
+ public:
+  static constexpr std::int32_t kAbsent = -1;
+
+  static std::uint32_t hash(Word word) {
+    // Seeded, so that no text can be made to collide. Nothing else depends on the seed.
+    static const std::uint64_t seed = std::random_device{}();
+    std::uint64_t state = seed;
+    for (const char32_t letter : word) {
+      state = (state ^ letter) * 0x9e3779b97f4a7c15;
+      state ^= state >> 29;
+    }
+    return static_cast<std::uint32_t>(state * 0x9e3779b97f4a7c15 >> 32);
+  }
+
+  // The two memory reads of `find`, to be started early and in this order.
+  void prefetch_slot(std::uint32_t code) const { __builtin_prefetch(&slots_[code & mask()]); }
+  void prefetch_entry(std::uint32_t code) const {
+    __builtin_prefetch(entries_.data() + slots_[code & mask()].entry);
+  }
+
+  std::int32_t find(Word word) const { return find(word, hash(word)); }
+  std::int32_t find(Word word, std::uint32_t code) const {
+    const Slot slot = slots_[place(word, code)];
+    return slot.entry ? static_cast<std::int32_t>(entries_[slot.entry]) : kAbsent;
+  }
+
+  void set(Word word, std::int32_t number) {
+    if (2 * size_ >= slots_.size()) grow();
+    const std::uint32_t code = hash(word);
+    Slot& slot = slots_[place(word, code)];
+    if (!slot.entry) {
+      const std::size_t entry = entries_.size();
+      if ((entry + word.size()) >> 31) throw std::length_error("too many words");
+      entries_.resize(entry + 2 + word.size());
+      entries_[entry + 1] = static_cast<char32_t>(word.size());
+      std::copy(word.begin(), word.end(), entries_.data() + entry + 2);
+      slot = {code, static_cast<std::uint32_t>(entry)};
+      ++size_;
+    }
+    entries_[slot.entry] = static_cast<char32_t>(number);
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t code, entry;  // entry 0 marks a free slot
+  };
+
+  std::size_t mask() const { return slots_.size() - 1; }
+
+  // The word's slot, or the free one where it would go.
+  std::size_t place(Word word, std::uint32_t code) const {
+    for (std::size_t at = code & mask();; at = (at + 1) & mask()) {
+      const Slot slot = slots_[at];
+      if (!slot.entry) return at;
+      const char32_t* entry = entries_.data() + slot.entry;
+      if (slot.code == code && Word(entry + 2, entry[1]) == word) return at;
+    }
+  }
+
+  void grow() {
+    std::vector<Slot> old(2 * slots_.size());
+    old.swap(slots_);
+    for (const Slot slot : old) {
+      if (!slot.entry) continue;
+      std::size_t at = slot.code & mask();
+      while (slots_[at].entry) at = (at + 1) & mask();
+      slots_[at] = slot;
+    }
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(32);
+  std::vector<char32_t> entries_ = {0};  // each word's number, length and letters
+  std::size_t size_ = 0;
+};
+
+}  // namespace ecpe
