@@ -8,6 +8,9 @@ import os
 import numpy as np
 import pytest
 
+# Some tests start more threads than there are cores.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 SHAPES = int(os.environ.get("ECPE_FAST_SHAPES", 6))
 
 FP32, BF16 = 2.0**-24, 2.0**-8  # the largest relative error of one rounding

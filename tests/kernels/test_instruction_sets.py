@@ -22,9 +22,7 @@ print(kernels.instruction_set(), zlib.crc32(mask))
 
 
 def python(name, *arguments):
-    # Passive waiting, since some tests start more threads than there are cores.
-    chosen = {"ECPE_FAST_ISA": name, "OMP_WAIT_POLICY": "passive"}
-    environment = os.environ | chosen | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment = os.environ | {"ECPE_FAST_ISA": name, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     command = [sys.executable, *arguments]
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 

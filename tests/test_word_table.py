@@ -1,0 +1,49 @@
+"""Whatever state the table is in, a prediction has the same bits."""
+
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from ecpe_fast import Document, word_table
+from tests.stories import KINDS, TEST, reloaded, trained
+
+NEW_WORDS = map("".join, itertools.product("qxzj", repeat=4))
+DOCUMENTS = [Document([f"{c} {next(NEW_WORDS)}" for c in one.clauses]) for one in TEST]
+
+
+def one_by_one(model):
+    return [model.predict(one, threshold=0) for one in DOCUMENTS]
+
+
+@pytest.mark.parametrize("precision", ["fp32", "int8"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_hit_miss_overflow_and_renewal_agree(kind, precision, tmp_path, monkeypatch):
+    roomy = reloaded(trained(kind), tmp_path, precision)
+    missed = list(roomy.predict_many(DOCUMENTS, threshold=0))
+    assert any(found.pairs for found in missed)
+    assert one_by_one(roomy) == missed
+
+    for room in (0, 3000, 40_000):
+        monkeypatch.setattr(word_table, "TABLE_BYTES", room)
+        model = reloaded(trained(kind), tmp_path, precision)
+        assert list(model.predict_many(DOCUMENTS, threshold=0)) == missed
+        first = model._table
+        assert first._overflowed
+        assert sum(rows.nbytes for rows in first._rows.values()) <= room
+        assert one_by_one(model) == missed
+        assert (model._table is not first) == (room < 40_000)
+
+
+def test_threads_share_a_table_that_keeps_going_stale(tmp_path, monkeypatch):
+    expected = one_by_one(trained())
+    monkeypatch.setattr(word_table, "TABLE_BYTES", 6000)
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(one_by_one, [reloaded(trained(), tmp_path)] * 8)) == [expected] * 8
+
+
+def test_a_table_that_another_thread_is_adding_to_is_not_waited_for(tmp_path):
+    model = reloaded(trained(), tmp_path)
+    model.predict("cat")
+    with model._table._adding:
+        assert one_by_one(model) == one_by_one(trained())

@@ -1,0 +1,35 @@
+from ecpe_fast import Document, Pair
+from ecpe_fast.model import parse
+from ecpe_fast.text import TextSettings
+from ecpe_fast.training.threshold import UNTUNED, choose_threshold
+from tests.stories import TEST, train
+
+
+class Reader:
+    """A model that reads each clause's score, in hundredths, off its text."""
+
+    text = TextSettings()
+
+    def predict_many(self, documents, threshold):
+        for document in documents:
+            found = parse(document, self.text)
+            scores = enumerate(int(clause) / 100 for clause in document.clauses)
+            found.pairs = [Pair(at, at, "", "", s, None) for at, s in scores if s > threshold]
+            yield found
+
+
+def test_it_falls_between_the_right_pairs_and_the_wrong_ones():
+    for wrong, right in [(15, 35), (55, 75)]:
+        validation = [Document([str(right), str(wrong)], [(0, 0)])] * 12
+        assert wrong < 100 * choose_threshold(Reader(), validation) < right
+
+
+def test_with_no_right_pair_nothing_is_chosen():
+    assert choose_threshold(Reader(), [Document(["0", "70"], [(0, 0)])]) == UNTUNED
+
+
+def test_training_chooses_on_validation_data_unless_told():
+    model = train(epochs=4, validation=TEST)
+    assert model.settings["threshold"] == choose_threshold(model, TEST) != UNTUNED
+    assert train(validation=TEST, threshold=0.123).settings["threshold"] == 0.123
+    assert train(held_out=0).settings["threshold"] == UNTUNED
