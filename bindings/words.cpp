@@ -132,14 +132,17 @@ class Speller {
         ids.push_back(own);
       } else if (chunks.is_none()) {
         each_ngram(word, shortest_, longest_, [&](Word ngram) {
-          if (const std::int32_t id = pieces_.find(ngram); id != Lexicon::kAbsent) ids.push_back(id);
+          if (const std::int32_t id = pieces_.find(ngram); id != Lexicon::kAbsent)
+            ids.push_back(id);
         });
       } else if (std::all_of(word.begin(), word.end(), is_common_han)) {
-        for (std::size_t at = 0; at < word.size(); ++at) match_pieces(word.substr(at, 1), pieces_, ids);
+        for (std::size_t at = 0; at < word.size(); ++at)
+          match_pieces(word.substr(at, 1), pieces_, ids);
       } else if (std::all_of(word.begin(), word.end(), is_plain)) {
         match_pieces(word, pieces_, ids);
       } else {
-        for (const handle chunk : chunks(string)) match_pieces(letters_of(chunk, buffer), pieces_, ids);
+        for (const handle chunk : chunks(string))
+          match_pieces(letters_of(chunk, buffer), pieces_, ids);
       }
       if (static_cast<Index>(ids.size()) == offsets.back()) unknown.append(offsets.size() - 1);
       offsets.push_back(ids.size());

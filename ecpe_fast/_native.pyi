@@ -76,7 +76,14 @@ def pool_backward(
     """The gradient of x, and each sequence's of the query. `keys` becomes that of x W + b."""
 
 def window(
-    queries: Floats, keys: Floats, offsets: Ints, anchors: Ints, radius: int, threads: int, /
+    queries: Floats,
+    keys: Floats,
+    offsets: Ints,
+    anchors: Ints,
+    radius: int,
+    anchored: bool,
+    threads: int,
+    /,
 ) -> tuple[Floats, Floats, Ints]:
     """The weighted keys, the weights, and the row at each place of each window."""
 
@@ -87,6 +94,7 @@ def window_backward(
     offsets: Ints,
     anchors: Ints,
     radius: int,
+    anchored: bool,
     weights: Floats,
     threads: int,
     /,

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import PathLike, replacing
+from ecpe_fast.files import PathLike, checked_path, replacing
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -61,6 +61,7 @@ def write_archive(
 
 def read_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
     """The header and arrays of a file of this `kind`, in format `version` or an older one."""
+    checked_path(path)
     foreign = FileError(f"{path}: not an ecpe_fast {kind} file")
     try:
         status = os.stat(path)

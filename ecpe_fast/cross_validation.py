@@ -8,7 +8,6 @@ import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +20,7 @@ from ecpe_fast.formats import read
 from ecpe_fast.model import Model, Text
 from ecpe_fast.predictions import Prediction
 from ecpe_fast.scoring import Documents, Scores, documents_in, score
-from ecpe_fast.settings import Settings
+from ecpe_fast.settings import Settings, checked
 from ecpe_fast.training import train
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.vectors import VectorSource
@@ -125,7 +124,11 @@ def cross_validate(
         seeds: Each fold is trained once with each. The split does not depend on them.
         best_test_epoch: Also report the papers' figure, which is chosen on test data.
         executor: Runs the folds, in threads, processes or on a cluster. Results are the same.
+            Each fold then takes one thread, unless `threads` says otherwise.
     """
+    checked(settings)
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError("executor must be a concurrent.futures.Executor")
     if isinstance(seeds, str) or not isinstance(seeds, Iterable) or not (seeds := list(seeds)):
         raise InputError("seeds must be a list of whole numbers, such as [0, 1, 2]")
     if isinstance(documents, str | os.PathLike) and os.path.isdir(documents):
@@ -139,7 +142,7 @@ def cross_validate(
         vectors=vectors,
         unlabelled=list(unlabelled) if isinstance(unlabelled, Iterator) else unlabelled,
         validation=None if validation is None else documents_in(validation),
-        threads=threads,
+        threads=1 if executor and threads is None else threads,
         precision=precision,
         progress=progress,
         **settings,
@@ -183,6 +186,8 @@ def _folds_in(folder: Path, wanted: int | Sequence[int] | None) -> dict[int, Fol
     if not present:
         raise FileError(f"{folder}: no files named like fold1_train.txt and fold1_test.txt")
     numbers = range(1, wanted + 1) if isinstance(wanted, int) else wanted
+    if not isinstance(numbers, Iterable | None):
+        raise InputError(f"folds must be a count or a list of fold numbers, not {wanted!r}")
     folds = {}
     for number in present if numbers is None else numbers:
         forms = [
@@ -204,15 +209,15 @@ def _folds_in(folder: Path, wanted: int | Sequence[int] | None) -> dict[int, Fol
 def _folds_of(documents: list[Document], count: int | Sequence[int]) -> dict[int, Fold]:
     """Unlabelled documents go with every fold's training data."""
     labelled = [at for at, one in enumerate(documents) if one.pairs is not None]
-    if not isinstance(count, Integral) or not 2 <= count <= len(labelled):
+    if not isinstance(count, int) or not 2 <= count <= len(labelled):
         raise InputError(
             f"folds must be from 2 to the number of labelled documents, {len(labelled)}, "
             f"not {count!r}"
         )
     shuffled = np.random.default_rng(0).permutation(labelled).tolist()
     folds = {}
-    for number in range(int(count)):
-        test = set(shuffled[number :: int(count)])
+    for number in range(count):
+        test = set(shuffled[number::count])
         training = [one for at, one in enumerate(documents) if at not in test]
         folds[number + 1] = training, [documents[at] for at in sorted(test)]
     return folds

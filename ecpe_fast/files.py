@@ -7,15 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ecpe_fast.errors import FileError
+from ecpe_fast.errors import FileError, InputError
 
 PathLike = str | os.PathLike[str]
+
+
+def checked_path(path: PathLike) -> PathLike:
+    """Refuses, among others, an int, which `open` would take for a file descriptor."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
+        raise InputError(f"{path!r} is not a file's path")
+    return path
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Open a temporary file that takes the place of `path` only if the block ends normally."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(checked_path(path)))
     temporary = target.parent / f".ecpe-{os.urandom(8).hex()}.tmp"
     try:
         if target.exists() and not target.is_file():

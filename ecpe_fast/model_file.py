@@ -145,6 +145,13 @@ def _pack_history(history: list[Epoch]) -> Any:
 
 def _unpack_history(packed: Any) -> list[Epoch]:
     return [
-        Epoch(**one | {"validation": one["validation"] and Scores.from_dict(one["validation"])})
+        Epoch(
+            int(one["member"]),
+            int(one["step"]),
+            int(one["epoch"]),
+            float(one["loss"]),
+            float(one["seconds"]),
+            Scores.from_dict(one["validation"]) if one["validation"] else None,
+        )
         for one in map(json.loads, unpack_strings(packed))
     ]

@@ -76,7 +76,9 @@ class Prediction:
         if self._clauses is None:
             self._clauses = [
                 Clause(text, words, *span)
-                for text, words, span in zip(self._texts, words_in(self._spaced), self._spans(), strict=False)
+                for text, words, span in zip(
+                    self._texts, words_in(self._spaced), self._spans(), strict=False
+                )
             ]
         return self._clauses
 

@@ -1,5 +1,6 @@
 """Precision, recall and F1 over sets, summed over documents."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
@@ -87,12 +88,21 @@ class Scores:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "Scores":
-        def counts(one: dict[str, int]) -> Score:
-            return Score(int(one["correct"]), int(one["predicted"]), int(one["gold"]))
+        """The inverse of `to_dict`."""
 
-        by_distance = {int(distance): counts(one) for distance, one in saved["by_distance"].items()}
-        kinds = {name: counts(saved[name]) for name in cls()._kinds()}
-        return cls(**saved | kinds | {"by_distance": by_distance})
+        def counts(one: dict[str, int]) -> Score:
+            return Score(*(int(float(one[name])) for name in ("correct", "predicted", "gold")))
+
+        def share(name: str) -> float | None:
+            return None if saved[name] is None else float(saved[name])
+
+        return cls(
+            **{name: counts(saved[name]) for name in cls()._kinds()},
+            category_accuracy=share("category_accuracy"),
+            candidate_recall=share("candidate_recall"),
+            by_distance={int(key): counts(one) for key, one in saved["by_distance"].items()},
+            documents=int(saved["documents"]),
+        )
 
     def _kinds(self) -> dict[str, Score]:
         return {"pair": self.pair, "emotion": self.emotion, "cause": self.cause, "ece": self.ece}
@@ -100,8 +110,8 @@ class Scores:
 
 def documents_in(source: Documents) -> list[Document]:
     """The documents of a file, or those given."""
-    if isinstance(source, str) or hasattr(source, "__fspath__"):
-        return read(source)  # type: ignore[arg-type]
+    if isinstance(source, str | os.PathLike):
+        return read(source)
     documents = list(source) if isinstance(source, Iterable) else [source]
     if not all(isinstance(document, Document) for document in documents):
         raise InputError("documents must be a file's path or a list of ecpe_fast.Document")
@@ -113,6 +123,8 @@ def score(gold: Documents, predicted: Iterable[Predicted]) -> Scores:
 
     Each is a `Prediction`, a `Document` with the predicted labels, or a list of (emotion, cause).
     """
+    if not isinstance(predicted, Iterable):
+        raise InputError("predicted must be a list, with one prediction for each gold document")
     scores, categories, candidates = Scores(), Score(), Score()
     by_distance: defaultdict[int, Score] = defaultdict(Score)
     for document, found in zip_longest(documents_in(gold), predicted):

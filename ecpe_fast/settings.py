@@ -30,7 +30,7 @@ class Settings(TypedDict, total=False):
     learning_rate: Annotated[float, About("Adam's step size", 0, 1e30)]
     clip_norm: Annotated[float, About("largest gradient norm; 0 for no limit", 0, 1e30)]
     weight_decay: Annotated[float, About("decoupled weight decay, as in AdamW", 0, 100)]
-    average: Annotated[float, About("decay of the weights' running average; 0 for none", 0, 0.9999)]
+    average: Annotated[float, About("share of the steps to average weights over; 0 for none")]
     word_dropout: Annotated[float, About("share of word-vector elements dropped", 0, 0.99)]
     clause_dropout: Annotated[float, About("share of clause-vector elements dropped", 0, 0.99)]
     positive_weight: Annotated[float, About("loss weight of emotion and cause clauses", 0, 1000)]
@@ -46,6 +46,7 @@ class Settings(TypedDict, total=False):
 
     # SLSN
     radius: Annotated[int, About("clauses searched on each side of an anchor", 0, 100)]
+    anchored: Annotated[bool, About("search unscaled windows that hold their anchor's state")]
     alpha: Annotated[float, About("the emotion subnetwork's share of the loss")]
     beta: Annotated[float, About("the clause labels' share of a subnetwork's loss")]
 

@@ -97,7 +97,8 @@ __attribute__((noinline)) void multiply_tiles(const Strip& strip, Index first_ro
 
 // out = operand x panels + addend, in the columns of the panels in `chosen`.
 template <class Format>
-void multiply_panels(Operand operand, Panels<Format> panels, Range chosen, In addend, Out out, Prefetcher* ahead) {
+void multiply_panels(Operand operand, Panels<Format> panels, Range chosen, In addend, Out out,
+                     Prefetcher* ahead) {
   // Rows are shared evenly among the tiles: 4 + 3 runs faster than 6 + 1.
   const Index tiles = ceil_div(out.rows, kTileRows);
   const Index height = out.rows / tiles, taller = out.rows % tiles;
@@ -111,7 +112,8 @@ void multiply_panels(Operand operand, Panels<Format> panels, Range chosen, In ad
                       kIsScaled<Format> ? panels.initial_sums() + cols.first : nullptr,
                       panels.depth,
                       addend.data ? addend.col_range(cols.first, cols.count) : addend,
-                      out.col_range(cols.first, cols.count), ahead};
+                      out.col_range(cols.first, cols.count),
+                      ahead};
     if (taller) multiply_tiles<Format>(strip, 0, taller, height + 1, vectors.count);
     multiply_tiles<Format>(strip, taller * (height + 1), tiles - taller, height, vectors.count);
   }

@@ -50,7 +50,7 @@ class Sweep {
 // Calls body(sweep, direction) for blocks of the sequences. Time steps need no barrier.
 template <class Body>
 ECPE_INLINE void parallel_sweeps(Ragged sequences, Index hidden, int threads, const Body& body) {
-  constexpr Index kRowsABlock = 768;
+  constexpr Index kRowsABlock = 1536;
   const int team = team_size(threads, 16 * sequences.rows() * hidden * hidden);
   const Index blocks = parts_for(sequences.rows(), kRowsABlock, ceil_div(team, 2));
   parallel_for(team, 2 * blocks, [&](Index task) {
@@ -59,7 +59,7 @@ ECPE_INLINE void parallel_sweeps(Ragged sequences, Index hidden, int threads, co
 }
 
 // Slots that share one recurrent product, whose result is then used while it is in cache.
-constexpr Index kSlotsAPass = 4 * kTileRows;
+constexpr Index kSlotsAPass = kRowsAPass;
 
 // All four gates in one run of whole vectors, whatever H is: a column's gain makes it a sigmoid
 // (1) or a tanh (2).
@@ -67,7 +67,8 @@ ECPE_INLINE void open_gates(const float* input, const float* product, const floa
                             float* gates, Index count) {
   each_vector(
       count, ECPE_STEP(i, lanes) {
-        const Vec sum = product ? load(input + i, lanes) + load(product + i) : load(input + i, lanes);
+        const Vec sum =
+            product ? load(input + i, lanes) + load(product + i) : load(input + i, lanes);
         store(gates + i, squash(sum, load(gains + i)), lanes);
       });
 }
@@ -123,7 +124,8 @@ inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recur
           return gates.data ? gates[sweep.row(slot, t)] + 4 * side : product[slot - slots.first];
         };
         for (Index slot = slots.first; slot < slots.end(); ++slot) {
-          if (t == 0 && slot + 2 < live) prefetch(projected[sweep.row(slot + 2, t)] + 4 * side, 4 * H);
+          if (t == 0 && slot + 2 < live)
+            prefetch(projected[sweep.row(slot + 2, t)] + 4 * side, 4 * H);
           open_gates(projected[sweep.row(slot, t)] + 4 * side,
                      t > 0 ? product[slot - slots.first] : nullptr, gains, gates_of(slot), 4 * H);
         }
@@ -213,7 +215,8 @@ inline void lstm_backward(In d_states, In states, Out gates, In cells, Ragged se
         const bool wraps = slots.end() == live;
         const Index first = wraps ? 0 : slots.end(), next_t = wraps ? t - 1 : t;
         ahead.clear();
-        for (Index slot = first; slot < least(first + kSlotsAPass, sweep.live(next_t, live)); ++slot) {
+        for (Index slot = first; slot < least(first + kSlotsAPass, sweep.live(next_t, live));
+             ++slot) {
           const Index row = sweep.row(slot, next_t), side = direction * H;
           ahead.add(gates[row] + 4 * side, 4 * H);
           ahead.add(d_states[row] + side, H);

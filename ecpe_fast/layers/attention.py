@@ -6,14 +6,21 @@ from ecpe_fast.layers.tape import Run
 
 
 def window_attention(
-    queries: Floats, keys: Floats, offsets: Ints, anchors: Ints, radius: int, run: Run
+    queries: Floats,
+    keys: Floats,
+    offsets: Ints,
+    anchors: Ints,
+    radius: int,
+    run: Run,
+    anchored: bool = False,
 ) -> tuple[Floats, Ints]:
     """λ_j keys[j] for each j within `radius` of each anchor i; λ = softmax of queries[i] . keys[j].
 
     Returns these as [anchors * (2 * radius + 1), width], and each j as [anchors, 2 * radius + 1].
-    Outside the anchor's sequence the row is zero and j is -1.
+    Outside the anchor's sequence the row is zero and j is -1. If `anchored`, every λ is 1 and
+    queries[i] is added to keys[i].
     """
-    inputs = queries, keys, offsets, anchors, radius
+    inputs = queries, keys, offsets, anchors, radius, anchored
     attended, weights, places = _native.window(*inputs, run.threads)
     if tape := run.tape:
 

@@ -56,9 +56,14 @@ class Parameters:
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
         self.weights: dict[str, Weight] = {}
+        self._trained: dict[str, Weight] = {}
 
-    def add(self, name: str, shape: tuple[int, ...], initial: Initial) -> Weight:
+    def add(
+        self, name: str, shape: tuple[int, ...], initial: Initial, fixed: bool = False
+    ) -> Weight:
         weight = self.weights[name] = Weight(shape, initial)
+        if not fixed:
+            self._trained[name] = weight
         return weight
 
     def bind(self, arrays: Mapping[str, Floats], precision: str) -> None:
@@ -74,17 +79,19 @@ class Parameters:
         """Make the buffers for training, and draw the starting values."""
         size = int(self._offsets()[-1])
         self.values, self.gradients = aligned_zeros(size), aligned_zeros(size)
-        self.bind(self.views(self.values), precision)
-        for name, gradient in self.views(self.gradients).items():
-            weight = self.weights[name]
-            weight.gradient = gradient
-            weight.value[...] = weight.initial(random, weight.shape)
+        values, gradients = self.views(self.values), self.views(self.gradients)
+        for name, weight in self.weights.items():
+            value = values[name] if name in values else np.empty(weight.shape, np.float32)
+            value[...] = weight.initial(random, weight.shape)
+            weight.bind(value, precision)
+            if name in gradients:
+                weight.gradient = gradients[name]
 
     def views(self, flat: Floats) -> dict[str, Floats]:
-        """A buffer laid out like `values`, as named arrays."""
+        """A buffer laid out like `values`, as named arrays. Fixed weights are not in it."""
         return {
             name: flat[start : start + math.prod(weight.shape)].reshape(weight.shape)
-            for (name, weight), start in zip(self.weights.items(), self._offsets(), strict=False)
+            for (name, weight), start in zip(self._trained.items(), self._offsets(), strict=False)
         }
 
     def changed(self) -> None:
@@ -92,5 +99,5 @@ class Parameters:
             weight.changed()
 
     def _offsets(self) -> list[int]:
-        lines = (math.ceil(math.prod(w.shape) / _ALIGNMENT) for w in self.weights.values())
+        lines = (math.ceil(math.prod(w.shape) / _ALIGNMENT) for w in self._trained.values())
         return list(offsets_of(lines) * _ALIGNMENT)

@@ -8,7 +8,6 @@ from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.tape import Run
 
-
 # Rows that a kernel looks up as it goes: (table, overflow, ids). The ids count through the table
 # and then the overflow; without ids, the rows are the table as it is.
 Rows = tuple[Floats, Floats | None, Ints | None]

@@ -32,7 +32,7 @@ def settings_for(model: str, preset: str, overrides: Mapping[str, Any], document
         raise InputError(f"{model} has no setting {min(unused)!r}")
     settings |= given
     settings["decoding"] = decoding_of(model, settings["decoding"])
-    return settings
+    return checked(settings)
 
 
 def decoding_of(model: str, decoding: str) -> str:

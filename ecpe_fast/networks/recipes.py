@@ -1,5 +1,7 @@
 """The settings that the presets of all networks share."""
 
+import math
+
 from ecpe_fast.settings import Settings
 
 # All the data, the last epoch and argmax labels.
@@ -24,7 +26,8 @@ DEFAULT = Settings(
     ensemble=1,
     learning_rate=0.005,
     clip_norm=10,
-    weight_decay=0,
+    weight_decay=0.1,
+    average=0.16,
     word_dropout=0.5,
     clause_dropout=0.5,
     joined=0.75,
@@ -34,5 +37,12 @@ DEFAULT = Settings(
 
 
 def schedule(documents: int) -> Settings:
-    """How long to train on this many documents, for presets that leave it open."""
-    return Settings(epochs=35, batch_size=32, average=0.99)
+    """How long to train on this many documents, for presets that leave it open.
+
+    35 epochs, but at least 1,000 steps for a small corpus, and fewer epochs for a large one.
+    """
+    batch_size = 16 if documents <= 10_000 else 32
+    enough = math.ceil(1000 / math.ceil(documents / batch_size))
+    return Settings(
+        epochs=max(enough, min(35, max(6, 400_000 // documents))), batch_size=batch_size
+    )

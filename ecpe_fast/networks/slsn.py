@@ -25,8 +25,17 @@ from ecpe_fast.networks.network import Evidence, Network, Stage
 from ecpe_fast.networks.recipes import DEFAULT, PAPER
 from ecpe_fast.settings import Settings
 
-_LOSS = Settings(radius=2, alpha=0.6, beta=0.8, positive_weight=5)
-_PAPER = Settings(epochs=25, clip_norm=10, word_dropout=0.5, clause_dropout=0.5, decoding="U")
+_BOTH = Settings(radius=2, alpha=0.6, positive_weight=5)
+_DEFAULT = Settings(anchored=True, beta=0.5, learning_rate=0.01, decoding="mean")
+_PAPER = Settings(
+    anchored=False,
+    beta=0.8,
+    epochs=25,
+    clip_norm=10,
+    word_dropout=0.5,
+    clause_dropout=0.5,
+    decoding="U",
+)
 
 # An anchor this unlikely would add next to nothing to a mean score, so it is not searched.
 _MEAN_GATE = 0.1
@@ -37,16 +46,19 @@ _SEARCHED = {"E": (0,), "C": (1,), "I": (0, 1), "U": (0, 1), "mean": (0, 1)}
 class LocalSearcher:
     """Which clauses in the window around each anchor are its partners."""
 
-    def __init__(self, parameters: Parameters, side: str, hidden: int, radius: int) -> None:
+    def __init__(self, parameters: Parameters, side: str, settings: Settings) -> None:
+        hidden = settings["hidden"]
         self.lstm = BiLSTM(parameters, f"{side}.search", 2 * hidden, hidden)
         self.partner = Dense.head(parameters, f"{side}.partner", 2 * hidden, 2)
-        self.radius = radius
+        self.radius, self.anchored = settings["radius"], settings["anchored"]
 
     def __call__(
         self, own: Floats, other: Floats, anchors: Ints, batch: Batch, run: Run
     ) -> tuple[Floats, Ints]:
         """Logits [anchors * window, 2], and the clause at each place [anchors, window] or -1."""
-        q, places = window_attention(own, other, batch.documents, anchors, self.radius, run)
+        q, places = window_attention(
+            own, other, batch.documents, anchors, self.radius, run, self.anchored
+        )
         windows = np.arange(0, len(q) + 1, places.shape[1])
         return self.partner(self.lstm(q, windows, run), run), places
 
@@ -60,8 +72,8 @@ class SLSN(Network):
 
     PRESETS: ClassVar = {
         "slsn": {
-            "paper": PAPER | _LOSS | _PAPER,
-            "default": DEFAULT | _LOSS | Settings(beta=0.5, decoding="mean"),
+            "paper": PAPER | _BOTH | _PAPER,
+            "default": DEFAULT | _BOTH | _DEFAULT,
         }
     }
     DECODINGS = tuple(_SEARCHED)
@@ -71,7 +83,7 @@ class SLSN(Network):
         parameters, hidden = Parameters(PYTORCH), settings["hidden"]
         self.encoders = Encoders(parameters, settings, one_mask=False)
         self.classifiers = [ClauseClassifier(parameters, s, 2 * hidden, hidden) for s in SIDES]
-        self.searchers = [LocalSearcher(parameters, s, hidden, settings["radius"]) for s in SIDES]
+        self.searchers = [LocalSearcher(parameters, s, settings) for s in SIDES]
         self.word_layers = self.encoders.word_layers
         schedule = settings["epochs"], settings["batch_size"], settings["learning_rate"]
         self.stages = [Stage(parameters, self.loss, *schedule)]

@@ -58,7 +58,8 @@ class Distances:
     WIDTH = 50
 
     def __init__(self, parameters: Parameters, reach: int) -> None:
-        self.table = parameters.add("pairs.distances", (2 * reach + 1, self.WIDTH), normal(0.1))
+        shape = 2 * reach + 1, self.WIDTH
+        self.table = parameters.add("pairs.distances", shape, normal(0.1), fixed=True)
         self.reach = reach
 
     def __call__(self, distances: Ints, run: Run) -> Floats:
@@ -70,6 +71,8 @@ class PairFeatures(Protocol):
 
     width: int
     word_layer: Dense
+
+    def __init__(self, parameters: Parameters, settings: Settings) -> None: ...
 
     def encode(self, words: Words, offsets: Ints, run: Run) -> Floats:
         """A vector for each clause, which all candidates share."""
@@ -125,7 +128,7 @@ class TwoStep(Network):
         for wiring in ("indep", "inter-ce", "inter-ec")
     }
     DECODINGS = ("pair", "joint")
-    FEATURES: ClassVar[Callable[[Parameters, Settings], PairFeatures]] = BothClauses
+    FEATURES: ClassVar[type[PairFeatures]] = BothClauses
 
     def __init__(self, model: str, settings: Settings) -> None:
         self.settings = settings
@@ -141,7 +144,7 @@ class TwoStep(Network):
         ]
 
         two = Parameters(GLOROT)
-        self.features = type(self).FEATURES(two, settings)
+        self.features = self.FEATURES(two, settings)
         self.judge = Dense.head(two, "pairs.label", self.features.width, 2)
 
         self.word_layers = [*self.encoders.word_layers, self.features.word_layer]

@@ -13,9 +13,7 @@ _URL = re.compile(rf"((?:https?://|www\.(?=[A-Za-z0-9])){URL_END})")
 _LATIN = re.compile(r"[A-Za-z]")
 
 
-def spaced(
-    clauses: Sequence[str], segmented: bool, lowercase: bool, punctuation: bool
-) -> str:
+def spaced(clauses: Sequence[str], segmented: bool, lowercase: bool, punctuation: bool) -> str:
     """One line a clause, with spaces between its words."""
     text = "\n".join(clauses)
     if text.count("\n") >= len(clauses):

@@ -12,6 +12,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from ecpe_fast.documents import Document
+from ecpe_fast.text import TextSettings
+
 Clause = TypeVar("Clause")
 
 MOST_JOINED = 10
@@ -39,10 +42,6 @@ def join(examples: Sequence[Example[Clause]]) -> Example[Clause]:
         for at, category in example.emotions.items():
             whole.emotions[at + start] = category
     return whole
-
-
-def join_every(count: int, examples: Sequence[Example[Clause]]) -> list[Example[Clause]]:
-    return [join(examples[at : at + count]) for at in range(0, len(examples), count)]
 
 
 def cut(example: Example[Clause]) -> Example[Clause]:
@@ -73,3 +72,21 @@ def epoch_of(
         groups.append(join(pool[at : at + size]))
         at += size
     return shuffled(groups + pool[end:])
+
+
+def ordinary_forms(
+    documents: Sequence[Document], text: TextSettings
+) -> tuple[list[Document], list[Document], list[Document]]:
+    """Labelled documents as they are, joined ten at a time, and with their pairs cut out."""
+    plain = [
+        Example(list(map(" ".join, text.words(d.clauses, d.segmented))), d.pairs or [], d.emotions)
+        for d in documents
+    ]
+
+    def written(examples: list[Example[str]]) -> list[Document]:
+        return [
+            Document(e.clauses, e.pairs, e.emotions, segmented=True) for e in examples if e.clauses
+        ]
+
+    joined = [join(plain[at : at + MOST_JOINED]) for at in range(0, len(plain), MOST_JOINED)]
+    return written(plain), written(joined), written([cut(one) for one in plain if one.pairs])

@@ -46,20 +46,22 @@ def fit(
     for step, stage in enumerate(network.stages, 1):
         started = time.perf_counter()
         stage.parameters.initialise(random, precision)
-        optimiser = Optimiser(stage.parameters, stage.learning_rate, settings)
         examples: Examples = corpus.examples
         shares = settings["joined"], settings["emotion_free"]
         if stage.propose:
             examples = epoch_of(examples, *shares, random)
             examples = _proposed(stage.propose, corpus, examples, stage.batch_size, Run(threads))
             shares = 0, 0
+        steps = stage.epochs * len(_batches(examples, stage.batch_size))
+        optimiser = Optimiser(stage.parameters, stage.learning_rate, settings, steps)
         for epoch in range(1, stage.epochs + 1):
             batches = _batches(epoch_of(examples, *shares, random), stage.batch_size)
             total = 0.0
             for batch in batches:
                 tape = Tape()
-                loss = stage.loss(*corpus.batch(batch), Run(threads, tape, random))
-                tape.backward()
+                with np.errstate(all="ignore"):  # the optimiser raises on NaN and infinity
+                    loss = stage.loss(*corpus.batch(batch), Run(threads, tape, random))
+                    tape.backward()
                 optimiser.step(loss, threads)
                 total += loss
                 advance(1 / len(batches))

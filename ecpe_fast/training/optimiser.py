@@ -10,11 +10,15 @@ from ecpe_fast.settings import Settings
 
 
 class Optimiser:
-    def __init__(self, parameters: Parameters, learning_rate: float, settings: Settings) -> None:
+    def __init__(
+        self, parameters: Parameters, learning_rate: float, settings: Settings, steps: int
+    ) -> None:
+        """`steps`: about how many will be taken."""
         self._parameters, self._learning_rate, self._settings = parameters, learning_rate, settings
         size = len(parameters.values)
         self._moments = aligned_zeros(size), aligned_zeros(size)
         self._average = aligned_zeros(size) if settings["average"] else None
+        self._decay = 1 - 1 / max(settings["average"] * steps, 1)
         self._steps = 0
 
     def step(self, loss: float, threads: int) -> None:
@@ -22,7 +26,7 @@ class Optimiser:
         parameters, settings = self._parameters, self._settings
         self._steps += 1
         # The average leaves the random starting weights out, as Adam's moments leave zero out.
-        decay = 1 - (1 - settings["average"]) / (1 - settings["average"] ** self._steps)
+        decay = 1 - (1 - self._decay) / (1 - self._decay**self._steps)
         norm = _native.adam(
             parameters.values,
             parameters.gradients,
@@ -45,4 +49,5 @@ class Optimiser:
     def weights(self) -> dict[str, Floats]:
         """A copy of the weights to predict with: their average, if one is kept."""
         flat = self._parameters.values if self._average is None else self._average
-        return self._parameters.views(flat.copy())
+        every = {name: weight.value for name, weight in self._parameters.weights.items()}
+        return every | self._parameters.views(flat.copy())

@@ -10,7 +10,7 @@ import numpy as np
 
 from ecpe_fast import cpu
 from ecpe_fast.arrays import Floats
-from ecpe_fast.errors import TrainingError
+from ecpe_fast.errors import InputError, TrainingError
 from ecpe_fast.files import PathLike
 from ecpe_fast.model import Model, Text
 from ecpe_fast.model_file import Contents, Epoch
@@ -77,6 +77,8 @@ def train(
         precision or ("fp32" if preset == "paper" else "auto"), PRECISIONS
     )
     threads, seed = cpu.thread_count(threads), checked_seed(seed)
+    if after_epoch is not None and not callable(after_epoch):
+        raise InputError("after_epoch must be a function that takes a Model")
     training = None
     try:
         with Progress(progress) as shown:

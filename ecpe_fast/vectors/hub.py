@@ -1,7 +1,7 @@
 """Vectors from the input table of a BERT-style model. The model itself is never run."""
 
 import json
-from collections.abc import Iterable
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -22,13 +22,15 @@ from ecpe_fast.vectors.word_vectors import WordVectors
 _PACKAGES = "huggingface_hub safetensors threadpoolctl"
 
 
-def from_input_table(model: str, vocabulary: Iterable[str], dimension: int | None) -> WordVectors:
-    """Keep the pieces alone, projected on the axes that suit `vocabulary` (commonest first)."""
+def from_input_table(model: str, counts: Counter[str], dimension: int | None) -> WordVectors:
+    """Keep the pieces alone, projected on the axes that suit text with these word counts."""
     pieces, token_ids = read_pieces(model)
     rows = _read_input_table(model, token_ids)
-    sample = list(islice(filter(pieces.ids, vocabulary), MAX_SAMPLE_WORDS))
+    commonest = (word for word, _ in counts.most_common())
+    sample = list(islice(filter(pieces.ids, commonest), MAX_SAMPLE_WORDS))
     with one_blas_thread():
-        centre, axes = principal_axes(piece_means(sample, pieces, rows), rows, dimension)
+        means = piece_means(sample, pieces, rows)
+        centre, axes = principal_axes(means, rows, dimension, [counts[word] for word in sample])
         rows -= centre
         return WordVectors.rounded([], pieces, rows @ axes)
 

@@ -1,5 +1,6 @@
 """Narrowing a pretrained model's wide vectors by principal components."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -30,11 +31,15 @@ def piece_means(words: list[str], pieces: WordPieces, piece_rows: Rows) -> Rows:
 
 
 def principal_axes(
-    word_rows: NDArray[np.floating[Any]], piece_rows: Rows, dimension: int | None
+    word_rows: NDArray[np.floating[Any]],
+    piece_rows: Rows,
+    dimension: int | None,
+    counts: Sequence[int] = (),
 ) -> tuple[Rows, Rows]:
     """The centre [width] of the words, and the axes [width, dimension] along which they vary most.
 
-    Some pieces are mixed in, since a short word list alone would not span `dimension` axes.
+    Each word weighs as much as its count, if given. Some pieces are mixed in, since
+    a short word list alone would not span `dimension` axes.
     """
     width = word_rows.shape[1]
     dimension = min(DEFAULT_DIMENSION, width) if dimension is None else dimension
@@ -44,7 +49,10 @@ def principal_axes(
     samples = np.concatenate([word_rows, piece_rows[:: len(piece_rows) // _PIECE_SAMPLES + 1]])
     if not np.isfinite(samples).all():
         raise InputError("the model's vectors hold NaN or infinity")
-    centre = samples.mean(0)
+    weights = np.ones(len(samples), np.float32)
+    weights[: len(counts)] = counts
+    centre = weights @ samples / weights.sum()
     samples -= centre
+    samples *= np.sqrt(weights)[:, None]
     _, axes = np.linalg.eigh(samples.T @ samples)
     return centre, np.ascontiguousarray(axes[:, ::-1][:, :dimension], np.float32)

@@ -58,8 +58,7 @@ def build(
     elif source == "corpus":
         vectors = train_on_corpus(sentences, counts, dimension or DEFAULT_DIMENSION, seed)
     elif isinstance(source, str) and source.startswith("hf:"):
-        commonest = [word for word, _ in counts.most_common()]
-        vectors = from_input_table(source.removeprefix("hf:"), commonest, dimension)
+        vectors = from_input_table(source.removeprefix("hf:"), counts, dimension)
     elif os.path.exists(source):
         vectors = read_vector_file(source, counts)
     else:

@@ -2,11 +2,8 @@
 
 A word's encoding depends on that word alone, so one cache serves every fold. A fold's table, its
 axes and its pieces come from that fold's training words only.
-
-    python -m benchmarks.distilled CACHE_FOLDER FILE...    # encode the words of all folds at once
 """
 
-import argparse
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -14,7 +11,6 @@ import numpy as np
 
 from ecpe_fast.archive import pack_strings, read_archive, unpack_strings, write_archive
 from ecpe_fast.documents import Document
-from ecpe_fast.formats import read
 from ecpe_fast.vectors import WordVectors
 from ecpe_fast.vectors.distillation import assemble, vocabulary_of
 from ecpe_fast.vectors.encoding import Encoding, encode
@@ -59,18 +55,3 @@ def _save(encoding: Encoding, path: Path) -> Encoding:
     }
     write_archive(path, _KIND, _VERSION, {}, arrays)
     return encoding
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Encode the words of some files into a cache.")
-    parser.add_argument("cache_folder")
-    parser.add_argument("files", nargs="+")
-    parser.add_argument("--model", default=MODEL)
-    options = parser.parse_args()
-    words = dict.fromkeys(word for file in options.files for word in vocabulary_of(read(file)))
-    encoding = cached_encoding(words, options.cache_folder, options.model)
-    print(f"{len(encoding.words):,} words and {len(encoding.piece_rows):,} pieces are cached")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,82 @@
+"""One training run and its measurements, kept in a file so that a stopped benchmark resumes."""
+
+import json
+import random
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import ecpe_fast
+from benchmarks.accuracy.distilled import distilled_vectors
+from ecpe_fast.files import replacing
+from ecpe_fast.training.examples import ordinary_forms
+
+BERT = {"sina": "hf:google-bert/bert-base-chinese", "ecf": "hf:google-bert/bert-base-uncased"}
+
+
+@dataclass(frozen=True)
+class Run:
+    model: str = "slsn"
+    preset: str = "default"
+    vectors: str = "hf"  # or corpus, distilled
+    corpus: str = "sina"
+    fold: int = 1
+    seed: int = 0
+    ensemble: int = 1
+    documents: int | None = None  # a random sample of the training documents
+    precision: str | None = None
+
+    def path(self, folder: Path) -> Path:
+        return folder / ("_".join(map(str, vars(self).values())) + ".json")
+
+
+def measure(run: Run, folder: Path) -> None:
+    """Train on one thread: runs side by side use a machine better than threads do."""
+    data = ecpe_fast.datasets.load(run.corpus)
+    prefix = f"fold{run.fold}_" if run.corpus == "sina" else ""
+    training, test = data[f"{prefix}train"], data[f"{prefix}test"]
+    if run.documents:
+        training = random.Random(run.fold).sample(training, run.documents)
+    vectors = BERT[run.corpus] if run.vectors == "hf" else run.vectors
+    if vectors == "distilled":
+        vectors = distilled_vectors(training, folder / "distilled")
+
+    epochs = []  # only watched: nothing is chosen by them
+    model = ecpe_fast.train(
+        training,
+        model=run.model,
+        preset=run.preset,
+        vectors=vectors,
+        validation=data["dev"] if run.corpus == "ecf" else None,
+        seed=run.seed,
+        ensemble=run.ensemble,
+        precision=run.precision,
+        threads=1,
+        progress=False,
+        after_epoch=(lambda m: epochs.append(m.evaluate(test).pair.f1))
+        if run.preset == "paper"
+        else None,
+    )
+    scores = model.evaluate(test)
+    _, joined, cut = ordinary_forms(test, model.text)
+    with tempfile.TemporaryDirectory() as scratch:
+        model.save(file := Path(scratch, "model.ecpe"))
+        size, int8 = file.stat().st_size, ecpe_fast.load(file, precision="int8", threads=1)
+    record = {
+        **{kind: getattr(scores, kind).f1 for kind in ("pair", "emotion", "cause", "ece")},
+        "precision": scores.pair.precision,
+        "recall": scores.pair.recall,
+        "category": scores.category_accuracy,
+        "candidates": scores.candidate_recall,
+        "best_test_epoch": max(epochs, default=None),
+        "joined": model.evaluate(joined).pair.f1,
+        "cut": sum(bool(found.pairs) for found in model.predict_many(cut)) / len(cut),
+        "int8": int8.evaluate(test).pair.f1,
+        "threshold": model.settings["threshold"],
+        "megabytes": size / 1e6,
+        "seconds": sum(epoch.seconds for epoch in model.history),
+    }
+    if (run.model, run.preset) == ("slsn", "paper"):
+        record |= {name: model.evaluate(test, decoding=name).pair.f1 for name in "ECIU"}
+    with replacing(run.path(folder)) as output:
+        output.write(json.dumps(record).encode())
