@@ -14,7 +14,7 @@ from ecpe_fast.cli.terminal import note
 from ecpe_fast.errors import Error
 
 _VERBS = (demo, train, predict, evaluate, cv, convert, info, bench)
-_KEYWORD = re.compile(r"\b(text_column|encoding|format)=")
+_KEYWORD = re.compile(r"(?<= )(text_column|encoding|format)=")
 
 
 class _Parser(argparse.ArgumentParser):

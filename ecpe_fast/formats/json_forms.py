@@ -119,7 +119,11 @@ def _document(row: dict[str, Any], clauses: list[Any]) -> Document:
             raise InputError(f"wrong clause count: doc_len is {stated}, but there are {count}")
     if (named := _take(row, "emotions")) is not None:
         for key, name in _typed(named, dict, '"emotions"').items():
-            if not 1 <= (number := whole_number(key)) <= count:
+            try:
+                number = whole_number(key)
+            except InputError as error:
+                raise InputError(f'in the keys of "emotions": {error}') from None
+            if not 1 <= number <= count:
                 raise InputError(f"emotion {number} is out of range: clauses run from 1 to {count}")
             if name is not None and _typed(name, str, "a category"):
                 emotions[number - 1] = name
