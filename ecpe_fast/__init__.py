@@ -8,6 +8,7 @@ from ecpe_fast.formats import read, write
 from ecpe_fast.model import Model, load
 from ecpe_fast.model_file import Epoch
 from ecpe_fast.predictions import Clause, Emotion, Pair, Prediction
+from ecpe_fast.report import Report
 from ecpe_fast.scoring import Score, Scores, score
 from ecpe_fast.settings import Settings
 from ecpe_fast.training import Interrupted, train
@@ -29,6 +30,7 @@ __all__ = [
     "Model",
     "Pair",
     "Prediction",
+    "Report",
     "Score",
     "Scores",
     "Settings",

@@ -51,12 +51,12 @@ def decode(
     for row in rows:
         document, at = emotions[row]
         score = evidence.emotion.item(row)
-        document.emotions.append(Emotion(at, document._texts[at], score, category.get(row)))
+        document.emotions.append(Emotion(at, document.clause_texts[at], score, category.get(row)))
     for document, at, _, _, _ in above(evidence.cause, CLAUSE_THRESHOLD):
         document.causes.append(at)
     reach = evidence.pairs.shape[1] // 2
     for document, at, row, column, score in pairs:
-        texts, cause = document._texts, at + column - reach
+        texts, cause = document.clause_texts, at + column - reach
         document.pairs.append(Pair(at, cause, texts[at], texts[cause], score, category.get(row)))
     if evidence.candidates is not None:
         for document in found:

@@ -1,7 +1,7 @@
 """A trained model: text in, emotions and causes out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -19,6 +19,7 @@ from ecpe_fast.predictions import Prediction
 from ecpe_fast.scoring import Documents, Scores, documents_in, score
 from ecpe_fast.settings import checked
 from ecpe_fast.text import TextSettings
+from ecpe_fast.text.characters import HAN
 from ecpe_fast.word_table import WordTable
 
 Text = str | Sequence[str] | Document
@@ -124,7 +125,7 @@ class Model:
         try:
             for text in texts:
                 batch.append(parsed := parse(text, self.text))
-                rows += parsed._spaced.count(" ") + 2 * len(parsed._texts) + 1
+                rows += parsed.spaced.count(" ") + 2 * len(parsed.clause_texts) + 1
                 if rows >= _BATCH_ROWS:
                     yield batch
                     batch, rows = [], 0
@@ -142,17 +143,28 @@ class Model:
         if table is None or table.is_stale:
             layers = [layer for network in self._networks for layer in network.word_layers]
             table = self._table = WordTable(self.vectors, self.vocabulary, layers)
-        batch, coverages = table.batch([one._spaced for one in found], self._run)
+        batch, coverages = table.batch([one.spaced for one in found], self._run)
         for one, coverage in zip(found, coverages, strict=True):
             one.coverage = coverage or 0.0
-            if one.coverage < MIN_COVERAGE:
-                one.status = "empty" if coverage is None else "unfamiliar"
+            if coverage is None:
+                one.status = "empty"
+            elif coverage < MIN_COVERAGE and not self._knows_characters(one.spaced):
+                one.status = "unfamiliar"
         # An ensemble's mean may pass the threshold where one member's score is far below it.
         floor = threshold if len(self._networks) == 1 else 0
         evidence = mean([one.predict(batch, self._run, decoding, floor) for one in self._networks])
         categorise = partial(self._categorise, batch) if self.categories else None
         decode(evidence, batch.documents, threshold, categorise, found)
         return found
+
+    def _knows_characters(self, text: str) -> bool:
+        """A small corpus meets few of the words of Chinese, but most of its characters."""
+        letters = list(filter(str.isalpha, text))
+        return sum(map(self._han.__contains__, letters)) >= 2 * MIN_COVERAGE * len(letters)
+
+    @cached_property
+    def _han(self) -> frozenset[str]:
+        return frozenset(HAN.findall("".join(self.vocabulary)))
 
     def _categorise(self, batch: Batch, clauses: Ints) -> list[str]:
         logits = [n.categoriser(batch, clauses, self._run) for n in self._networks if n.categoriser]

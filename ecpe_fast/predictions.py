@@ -44,6 +44,8 @@ class Prediction:
 
     Attributes:
         id: The document's, if it had one.
+        clause_texts: Each clause's text: a cheap way to `clauses`' `.text`.
+        spaced: The words that the model saw, a line a clause.
         status: `ok`; `empty` if the text has no words; `unfamiliar` if the model's training
             hardly covers them, as in another language. The last two have no pairs.
         coverage: The share of its words met in training, leaving out numbers and punctuation.
@@ -54,8 +56,8 @@ class Prediction:
     """
 
     id: str | None
-    _texts: list[str]
-    _spaced: str = field(repr=False)  # as `TextSettings.spaced` gives it
+    clause_texts: list[str]
+    spaced: str = field(repr=False)
     _raw: tuple[str, list[tuple[int, int]]] | None = field(repr=False)  # a str and its spans
     status: Status = "ok"
     coverage: float = 0.0
@@ -68,7 +70,7 @@ class Prediction:
     @property
     def text(self) -> str:
         """The string that was given, or else the clauses, one a line."""
-        return self._raw[0] if self._raw else "\n".join(self._texts)
+        return self._raw[0] if self._raw else "\n".join(self.clause_texts)
 
     @property
     def clauses(self) -> list[Clause]:
@@ -77,7 +79,7 @@ class Prediction:
             self._clauses = [
                 Clause(text, words, *span)
                 for text, words, span in zip(
-                    self._texts, words_in(self._spaced), self._spans(), strict=False
+                    self.clause_texts, words_in(self.spaced), self._spans(), strict=False
                 )
             ]
         return self._clauses
@@ -88,7 +90,7 @@ class Prediction:
             "id": self.id,
             "status": self.status,
             "coverage": round(self.coverage, 4),
-            "clauses": list(self._texts),
+            "clauses": list(self.clause_texts),
             "pairs": [
                 {
                     "emotion": pair.emotion + 1,
@@ -114,7 +116,8 @@ class Prediction:
     def _spans(self) -> list[tuple[int, int]]:
         if self._raw:
             return self._raw[1]
-        starts = offsets_of(len(text) + 1 for text in self._texts).tolist()
+        starts = offsets_of(len(text) + 1 for text in self.clause_texts).tolist()
         return [
-            (start, start + len(text)) for start, text in zip(starts, self._texts, strict=False)
+            (start, start + len(text))
+            for start, text in zip(starts, self.clause_texts, strict=False)
         ]

@@ -12,6 +12,7 @@ from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.files import PathLike
 from ecpe_fast.formats import read
+from ecpe_fast.formats.labels import tidy
 from ecpe_fast.predictions import Prediction
 
 Documents = Iterable[Document] | PathLike
@@ -158,13 +159,13 @@ def score(gold: Documents, predicted: Iterable[Predicted]) -> Scores:
 
 def categories_in(label: str) -> list[str]:
     """The categories of a label such as `disgust&anger`. Letter case makes no difference."""
-    return [part.strip().lower() for part in label.split("&") if part.strip()] or [label]
+    return [name for part in tidy(label).split("&") if (name := part.strip().lower())] or [label]
 
 
 def _labels_in(found: Predicted, gold: Document) -> tuple[Document, set[int], set[int]]:
     """The predicted labels as a document, and the classifiers' emotion and cause clauses."""
     if isinstance(found, Prediction | Document):
-        clauses = found._texts if isinstance(found, Prediction) else found.clauses
+        clauses = found.clause_texts if isinstance(found, Prediction) else found.clauses
         if len(clauses) != len(gold.clauses):
             raise InputError(
                 f"document {gold.id} has {len(gold.clauses)} clauses, "

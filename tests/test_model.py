@@ -214,3 +214,12 @@ def test_text_past_a_limit_is_refused():
 def test_weights_are_copies():
     trained().weights["emotion.label.bias"][:] = 99
     assert trained().weights["emotion.label.bias"].max() < 99
+
+
+def test_new_chinese_words_of_familiar_characters_are_not_another_language():
+    documents = [ecpe_fast.Document(["天气 晴朗", "心情 高兴"], [(1, 0)], segmented=True)]
+    model = ecpe_fast.train(documents, epochs=1, hidden=2, dimension=4)
+    found, foreign = model.predict_many(
+        ecpe_fast.Document([text], segmented=True) for text in ("晴天 高人", "これは 猫 です")
+    )
+    assert (found.coverage, found.status, foreign.status) == (0, "ok", "unfamiliar")

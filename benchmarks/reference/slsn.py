@@ -24,6 +24,7 @@ class SLSN(ClauseNetwork):
         weights: Weights,
         *,
         radius: int = 2,
+        anchored: bool = False,
         alpha: float = 0.6,
         beta: float = 0.8,
         eta: float = 5.0,
@@ -35,6 +36,7 @@ class SLSN(ClauseNetwork):
         self.search = each_side(BiLSTM, weights, "search")
         self.partner = each_side(Dense, weights, "partner")
         self.offsets = torch.arange(-radius, radius + 1)[:, None]
+        self.anchored = anchored
         self.alpha, self.beta, self.eta, self.gate = alpha, beta, eta, gate
         self.word_dropout, self.clause_dropout = word_dropout, clause_dropout
 
@@ -51,9 +53,13 @@ class SLSN(ClauseNetwork):
             places = anchors + self.offsets  # [2k+1, anchors]
             inside = (places >= clauses.start[anchors]) & (places < clauses.stop[anchors])
             window = F.embedding(places * inside, states[other])
-            scores = (window * states[side].index_select(0, anchors)).sum(2)
-            shares = scores.masked_fill(~inside, -torch.inf).softmax(0)
-            searched = self.search[side].rectangle(shares[..., None] * window)
+            own = states[side].index_select(0, anchors)
+            if self.anchored:
+                window = window * inside[..., None] + own * (self.offsets == 0)[..., None]
+            else:
+                shares = (window * own).sum(2).masked_fill(~inside, -torch.inf).softmax(0)
+                window = shares[..., None] * window
+            searched = self.search[side].rectangle(window)
             outputs[side] = logits
             outputs[f"{side}.anchors"], outputs[f"{side}.inside"] = anchors, inside
             outputs[f"{side}.partners"] = self.partner[side](searched)

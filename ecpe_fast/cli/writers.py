@@ -89,7 +89,7 @@ class JsonLinesWriter(Writer):
         if not found:
             rest = '"coverage": 0.0, "clauses": [], "pairs": [], "emotions": []'
             return f'{{"row": {number}{start}, "status": "{TOO_LONG}", {rest}}}\n'
-        clauses = list(map(quote, found._texts))
+        clauses = list(map(quote, found.clause_texts))
         pairs = [
             f'{{"emotion": {emotion + 1}, "cause": {cause + 1}, '
             f'"emotion_text": {clauses[emotion]}, "cause_text": {clauses[cause]}, '

@@ -49,7 +49,7 @@ def html(found: Prediction, name: str, gold: Document | None) -> str:
     row_of = {}
     # Neighbouring clauses that play no part share a row.
     for at, run in groupby(
-        enumerate(found._texts), lambda one: one[0] if one[0] in own_row else -1
+        enumerate(found.clause_texts), lambda one: one[0] if one[0] in own_row else -1
     ):
         text = as_text(" ".join(clause for _, clause in run))
         row_of[at] = len(rows) + 1

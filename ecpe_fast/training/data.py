@@ -64,7 +64,7 @@ class TrainingData:
         elif not isinstance(unlabelled, Iterable):
             raise InputError("unlabelled must be a file's path or a list of texts")
         texts = chain((one for one in given if one.pairs is None), unlabelled)
-        every = chain(self.words, (words_in(parse(text, self.text)._spaced) for text in texts))
+        every = chain(self.words, (words_in(parse(text, self.text).spaced) for text in texts))
         spellings: dict[str, str] = {}  # one string for each word, however often it appears
         self.sentences = [
             [spellings.setdefault(word, word) for clause in clauses for word in clause]

@@ -40,6 +40,7 @@ class Case:
 CASES = {
     "slsn": Case("slsn"),
     "slsn-shared": Case("slsn", {"shared_encoder": True, "alpha": 0.3, "beta": 0.5}),
+    "slsn-anchored": Case("slsn", {"shared_encoder": True, "anchored": True}),
     "slsn-odd-sizes": Case("slsn", {"dimension": 35, "hidden": 19, "radius": 3}),
     "slsn-paper-size": Case("slsn", {"dimension": 200, "hidden": 100}, (5, 1, 9)),
     "slsn-one-unit": Case("slsn", {"dimension": 2, "hidden": 1, "radius": 0}),
@@ -141,7 +142,7 @@ def backward(loss, data):
 
 def loss_and_gradients(loss, parameters, data):
     value = backward(loss, data)
-    return {"loss": value} | {name: w.gradient for name, w in parameters.weights.items()}
+    return {"loss": value} | parameters.views(parameters.gradients)
 
 
 def results():
@@ -156,7 +157,9 @@ def results():
             yield f"{name} {step}", loss_and_gradients(stage.loss, stage.parameters, data)
     for name, case in CURVES.items():
         for step, stage in enumerate(network_for(case).stages, 1):
-            optimiser = Optimiser(stage.parameters, case.settings["learning_rate"], case.settings)
+            optimiser = Optimiser(
+                stage.parameters, case.settings["learning_rate"], case.settings, CURVE_STEPS
+            )
             losses = []
             for seed in range(CURVE_STEPS):
                 losses.append(backward(stage.loss, data_for(case, seed)))

@@ -69,7 +69,9 @@ def peer_of(case, step, dtype, gate=cases.THRESHOLD):
     weights = {name: value.astype(dtype) for name, value in network_for(case).weights.items()}
     if case.model == "slsn":
         loss = {"alpha": s["alpha"], "beta": s["beta"], "eta": s["positive_weight"]}
-        return reference.SLSN(weights, radius=s["radius"], gate=gate, **loss)
+        return reference.SLSN(
+            weights, radius=s["radius"], anchored=s["anchored"], gate=gate, **loss
+        )
     if step == 1:
         wiring = "inter-ec" if case.model == "dqan" else case.model.removesuffix("-w")
         class_weights = 1, s["positive_weight"]
@@ -94,7 +96,7 @@ def batch_of(data, candidates=None):
 @cache
 def outputs(name, decoding, dtype):
     case = CASES[name]
-    gate = 0.05 if decoding == "mean" else cases.THRESHOLD
+    gate = 0.1 if decoding == "mean" else cases.THRESHOLD
     found = peer_of(case, 1, dtype, gate).predict(batch_of(data_for(case)))
     clauses = {side: found[side][:, 1] for side in ("emotion", "cause")}
     if case.model == "slsn":
@@ -127,8 +129,7 @@ def judged_pairs(case, emotion, cause, decoding, dtype):
 def gradients(name, step, dtype):
     peer = peer_of(CASES[name], step, dtype)
     loss = peer.backward(batch_of(data_for(CASES[name])))
-    fixed = {"pairs.distances": np.zeros(peer.distances.shape)} if step == 2 else {}
-    return {"loss": loss} | fixed | peer.gradients()
+    return {"loss": loss} | peer.gradients()
 
 
 @cache

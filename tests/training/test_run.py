@@ -61,7 +61,7 @@ def test_the_average_is_of_the_weights_after_each_step():
     one_step = {"batch_size": 1000, "epochs": 3, "held_out": 0}
     steps = []
     train(average=0, after_epoch=steps.append, **one_step)
-    for name, found in train(average=0.5, **one_step).weights.items():
+    for name, found in train(average=2 / 3, **one_step).weights.items():  # a decay of 1/2
         expected = np.average([one.weights[name] for one in steps], 0, [1, 2, 4])
         np.testing.assert_allclose(found, expected, atol=1e-6)
 
@@ -141,8 +141,8 @@ class TestInterruption:
         assert interrupted(3, model="dqan") is None
 
     def test_without_validation_it_is_the_last_epoch(self, interrupted, tmp_path):
-        model = reloaded(interrupted(3, epochs=9, held_out=0), tmp_path)
-        assert same_weights(model, train(batch_size=1000, epochs=2, held_out=0))
+        model = reloaded(interrupted(3, epochs=9, held_out=0, average=0), tmp_path)
+        assert same_weights(model, train(batch_size=1000, epochs=2, held_out=0, average=0))
 
     def test_with_validation_it_is_the_best_epoch(self, interrupted):
         # Learning makes the model worse at these, where every cause is marked wrongly.
