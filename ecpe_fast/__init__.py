@@ -1,5 +1,8 @@
 """Emotion-cause pair extraction that trains and runs fast on a CPU."""
 
+# A checkout's folder hides the installed package, which is the one with the compiled extension.
+__path__ = __import__("pkgutil").extend_path(__path__, __name__)
+
 from ecpe_fast import datasets, kernels, vectors
 from ecpe_fast.cross_validation import CrossValidation, FoldResult, cross_validate
 from ecpe_fast.documents import Document
