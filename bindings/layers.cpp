@@ -1,4 +1,4 @@
-// The kernels that take packed weights: dense, LSTM and pooling.
+// The kernels that take weights: dense, LSTM and pooling.
 #include "module.h"
 
 namespace ecpe::bindings {
@@ -35,6 +35,14 @@ py::object dense(handle x, const Weights& weights, handle bias, handle out, int 
   run(threads, kernels->dense_forward, input, packed, optional_vector(bias, "bias", packed.cols),
       y);
   return out.is_none() ? fresh.array : py::reinterpret_borrow<py::object>(out);
+}
+
+py::object scale_shift(handle x, handle scale, handle shift, int threads) {
+  const In input = matrix(x, "x");
+  const Result<> y(input.rows, input.cols);
+  run(threads, kernels->scale_shift, input, vector(scale, "scale", input.cols).data,
+      optional_vector(shift, "shift", input.cols), y);
+  return y.array;
 }
 
 void dense_backward(handle x, handle d_y, handle d_weight, handle d_bias,
@@ -111,6 +119,7 @@ py::tuple pool_backward(handle d_pooled, handle x, handle offsets, const Weights
 void bind_layers(py::module_& module) {
   py::class_<Weights>(module, "Packed", py::module_local()).def(py::init(&pack));
   module.def("dense", dense);
+  module.def("scale_shift", scale_shift);
   module.def("dense_backward", dense_backward);
   module.def("lstm", lstm);
   module.def("lstm_backward", lstm_backward);

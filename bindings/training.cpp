@@ -15,6 +15,24 @@ py::object dropout(handle table, handle overflow, handle ids, float rate, std::u
   return y.array;
 }
 
+py::object take_rows(const py::list& tables, const py::list& ids, int threads) {
+  require(!tables.empty() && tables.size() == ids.size(), "each table needs its ids");
+  std::vector<CheckedLookup> parts;
+  Index cols = 0;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    parts.push_back(lookup(tables[i], py::none(), ids[i], kAny));
+    require(parts[i].rows == parts[0].rows, "the ids must pick as many rows from each table");
+    cols += parts[i].table.cols;
+  }
+  const Result<> y(parts[0].rows, cols);
+  Index first = 0;
+  for (const CheckedLookup& part : parts) {
+    run(threads, kernels->dropout, part, 0.0f, 0u, y.col_range(first, part.table.cols));
+    first += part.table.cols;
+  }
+  return y.array;
+}
+
 void add_rows(handle rows, handle ids, handle sums, int threads) {
   const Out to = matrix<float>(sums, "sums");
   const In from = matrix(rows, "rows", kAny, to.cols);
@@ -60,6 +78,7 @@ double burn(const std::string& precision, int rounds, int threads) {
 
 void bind_training(py::module_& module) {
   module.def("dropout", dropout);
+  module.def("take_rows", take_rows);
   module.def("add_rows", add_rows);
   module.def("compose_rows", compose_rows);
   module.def("cross_entropy", cross_entropy);

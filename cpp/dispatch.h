@@ -13,6 +13,7 @@ struct Kernels {
   Index (*packed_bytes)(Precision, Index depth, Index cols);
   void (*pack)(In weights, bool transposed, Packed, int threads);
   void (*dense_forward)(In x, Packed, const float* bias, Out y, int threads);
+  void (*scale_shift)(In x, const float* scale, const float* shift, Out y, int threads);
   void (*dense_backward)(In x, In d_y, Out d_weights, float* d_bias, Precision, int threads);
 
   void (*lstm_forward)(Lookup projected, Ragged, const Packed* recurrent, Out states, Out gates,

@@ -19,6 +19,7 @@ extern const Kernels kernels{
     .packed_bytes = packed_bytes,
     .pack = pack,
     .dense_forward = dense_forward,
+    .scale_shift = scale_shift,
     .dense_backward = dense_backward,
     .lstm_forward = lstm_forward,
     .lstm_backward = lstm_backward,

@@ -20,6 +20,7 @@ class Packed:
 def dense(
     x: Floats, weight: Packed, bias: Floats | None, out: Floats | None, threads: int, /
 ) -> Floats: ...
+def scale_shift(x: Floats, scale: Floats, shift: Floats | None, threads: int, /) -> Floats: ...
 def dense_backward(
     x: Floats, d_y: Floats, d_weight: Floats, d_bias: Floats | None, precision: str, threads: int, /
 ) -> None: ...
@@ -123,6 +124,9 @@ def cross_entropy(
 def dropout(
     table: Floats, overflow: Floats | None, ids: Ints | None, rate: float, key: int, threads: int, /
 ) -> Floats: ...
+def take_rows(tables: list[Floats], ids: list[Ints], threads: int, /) -> Floats:
+    """The picked rows of each table, side by side."""
+
 def add_rows(rows: Floats, ids: Ints, sums: Floats, threads: int, /) -> None: ...
 def compose_rows(
     table: NDArray[np.uint16], ids: Ints, offsets: Ints, rms: float, threads: int, /

@@ -74,7 +74,6 @@ def measure(run: Run, folder: Path) -> None:
         "int8": int8.evaluate(test).pair.f1,
         "threshold": model.settings["threshold"],
         "megabytes": size / 1e6,
-        "seconds": sum(epoch.seconds for epoch in model.history),
     }
     if (run.model, run.preset) == ("slsn", "paper"):
         record |= {name: model.evaluate(test, decoding=name).pair.f1 for name in "ECIU"}

@@ -65,7 +65,7 @@ TABLES = {
     ),
     "labels": Table(
         [
-            Row(f"{count:,} documents, {vectors}", folds(Run(vectors=vectors, documents=count)))
+            Row(f"{count:,} documents, {vectors}", folds(Run(vectors=vectors, documents=count), 5))
             for vectors in ("corpus", "hf")
             for count in (100, 300, 1000)
         ]
@@ -76,7 +76,7 @@ TABLES = {
             Row("trained in fp32", folds(Run(precision="fp32"))),
             Row("paper preset, trained in fp32", paper("slsn")),
         ],
-        ["between seeds", "in int8", "seconds on a core"],
+        ["between seeds", "in int8"],
     ),
 }
 
@@ -91,7 +91,6 @@ _MEANS = {
     "category accuracy": "category",
     "in int8": "int8",
     "file, MB": "megabytes",
-    "seconds on a core": "seconds",
 }
 
 

@@ -19,12 +19,25 @@ inline void dense_forward(In x, Packed weights, const float* bias, Out y, int th
   const bool few_rows = x.rows < team * kRowsAPass;
   const Index col_parts = least(panels, parts_for(bytes, kCachedBytes, few_rows ? team : 1));
   const Index row_parts = few_rows ? most(1, least(team / col_parts, x.rows / kTileRows))
-                                   : parts_for(x.rows, 2 * kRowsAPass, 1);
+                                   : parts_for(x.rows, 4 * kRowsAPass, team);
   parallel_for(team, col_parts * row_parts, [&](Index task) {
     const Range rows = share(x.rows, row_parts, task % row_parts);
     multiply(x.row_range(rows.first, rows.count), weights,
              share(panels, col_parts, task / row_parts), every_row(bias),
              y.row_range(rows.first, rows.count));
+  });
+}
+
+// y = x * scale + shift, column by column; `shift` may be null.
+inline void scale_shift(In x, const float* scale, const float* shift, Out y, int threads) {
+  parallel_each(threads, x.rows, x.cols, [&](Index row) {
+    const float* from = x[row];
+    float* to = y[row];
+    each_vector(
+        x.cols, ECPE_STEP(i, lanes) {
+          const Vec scaled = load(from + i, lanes) * load(scale + i, lanes);
+          store(to + i, shift ? scaled + load(shift + i, lanes) : scaled, lanes);
+        });
   });
 }
 

@@ -132,12 +132,16 @@ inline void multiply(In x, Packed weights, Range chosen, In addend, Out out,
     using Format = decltype(format);
     const Panels<Format> panels(weights);
     const Index passes = ceil_div(x.rows, kRowsAPass);
+    Prefetcher next_pass(kRowsAPass);
     for (Index pass = 0; pass < passes; ++pass) {
       const Range rows = share(x.rows, passes, pass);
+      next_pass.clear();
+      for (Index r = rows.end(); r < least(rows.end() + kRowsAPass, x.rows); ++r)
+        next_pass.add(x[r], x.cols);
       const auto run = [&](Operand operand) {
         multiply_panels(operand, panels, chosen,
                         addend.data ? addend.row_range(rows.first, rows.count) : addend,
-                        out.row_range(rows.first, rows.count), ahead);
+                        out.row_range(rows.first, rows.count), ahead ? ahead : &next_pass);
       };
       if constexpr (Format::kGroup == 1) {
         run({reinterpret_cast<const Cell*>(x[rows.first]), x.stride, 1, nullptr});

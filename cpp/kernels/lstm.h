@@ -50,26 +50,31 @@ class Sweep {
 // Calls body(sweep, direction) for blocks of the sequences. Time steps need no barrier.
 template <class Body>
 ECPE_INLINE void parallel_sweeps(Ragged sequences, Index hidden, int threads, const Body& body) {
-  constexpr Index kRowsABlock = 1536;
+  constexpr Index kRowsABlock = 1024;
   const int team = team_size(threads, 16 * sequences.rows() * hidden * hidden);
-  const Index blocks = parts_for(sequences.rows(), kRowsABlock, ceil_div(team, 2));
-  parallel_for(team, 2 * blocks, [&](Index task) {
-    body(Sweep(sequences, share(sequences, blocks, task / 2), task % 2), task % 2);
+  // The two directions share cache lines, so they go to different threads only if rows are few.
+  const Index sides = sequences.rows() < team * kRowsABlock / 3 ? 2 : 1;
+  const Index blocks = parts_for(sequences.rows(), kRowsABlock, ceil_div(team, sides));
+  parallel_for(team, sides * blocks, [&](Index task) {
+    const Range block = share(sequences, blocks, task / sides);
+    for (Index direction = task % sides; direction < 2; direction += sides) {
+      body(Sweep(sequences, block, direction), direction);
+    }
   });
 }
 
 // Slots that share one recurrent product, whose result is then used while it is in cache.
 constexpr Index kSlotsAPass = kRowsAPass;
 
-// All four gates in one run of whole vectors, whatever H is: a column's gain makes it a sigmoid
-// (1) or a tanh (2).
-ECPE_INLINE void open_gates(const float* input, const float* product, const float* gains,
+// All four gates in one run of whole vectors, whatever H is. Each column has its slope, and g is
+// left as the sigmoid from which its tanh follows.
+ECPE_INLINE void open_gates(const float* input, const float* product, const float* slopes,
                             float* gates, Index count) {
   each_vector(
       count, ECPE_STEP(i, lanes) {
         const Vec sum =
             product ? load(input + i, lanes) + load(product + i) : load(input + i, lanes);
-        store(gates + i, squash(sum, load(gains + i)), lanes);
+        store(gates + i, sigmoid(sum, load(slopes + i)), lanes);
       });
 }
 
@@ -79,7 +84,7 @@ ECPE_INLINE void update_cell(const float* gates, float* live_cell, float* live_s
   each_vector(
       H, ECPE_STEP(u, lanes) {
         const auto gate = [&](Index k) { return load(gates + k * H + u, lanes); };
-        const Vec c = fma(gate(1), load(live_cell + u), gate(0) * gate(2));
+        const Vec c = fma(gate(1), load(live_cell + u), gate(0) * tanh_from_sigmoid(gate(2)));
         const Vec h = gate(3) * tanh(c);
         store(live_cell + u, c);
         store(live_state + u, h);
@@ -97,11 +102,13 @@ inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recur
   parallel_sweeps(sequences, H, threads, [&](const Sweep& sweep, Index direction) {
     const Packed weights = recurrent[direction];
     const Scratch<float> live_states(sweep.slots * stride), live_cells(sweep.slots * stride);
-    const Scratch<float> products(kSlotsAPass * gate_stride), gains(gate_stride);
+    const Scratch<float> products(kSlotsAPass * gate_stride), slopes(gate_stride);
     Prefetcher ahead(3 * kSlotsAPass);
     const Index side = direction * H;
     set_zero(live_cells, sweep.slots * stride);
-    for (Index col = 0; col < gate_stride; ++col) gains[col] = col >= 2 * H && col < 3 * H ? 2 : 1;
+    for (Index col = 0; col < gate_stride; ++col) {
+      slopes[col] = col >= 2 * H && col < 3 * H ? kTanhSlope : kSigmoidSlope;
+    }
 
     for (Index t = 0, live = sweep.slots; t < sweep.steps; ++t) {
       live = sweep.live(t, live);
@@ -123,13 +130,17 @@ inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recur
         const auto gates_of = [&](Index slot) {
           return gates.data ? gates[sweep.row(slot, t)] + 4 * side : product[slot - slots.first];
         };
-        for (Index slot = slots.first; slot < slots.end(); ++slot) {
-          if (t == 0 && slot + 2 < live)
+        const auto open = [&](Index slot) {
+          if (t == 0 && slot + 2 < live) {
             prefetch(projected[sweep.row(slot + 2, t)] + 4 * side, 4 * H);
+          }
           open_gates(projected[sweep.row(slot, t)] + 4 * side,
-                     t > 0 ? product[slot - slots.first] : nullptr, gains, gates_of(slot), 4 * H);
-        }
+                     t > 0 ? product[slot - slots.first] : nullptr, slopes, gates_of(slot), 4 * H);
+        };
+        // The gates run one slot ahead, so that their stores have landed when they are read.
+        open(slots.first);
         for (Index slot = slots.first; slot < slots.end(); ++slot) {
+          if (slot + 1 < slots.end()) open(slot + 1);
           const Index row = sweep.row(slot, t);
           update_cell(gates_of(slot), live_cells + slot * stride, live_states + slot * stride,
                       cells.data ? cells[row] + side : nullptr, states[row] + side, H);
@@ -185,15 +196,15 @@ inline void lstm_backward(In d_states, In states, Out gates, In cells, Ragged se
       each_vector(
           hidden, ECPE_STEP(u, lanes) {
             const Vec i = load(gate + u, lanes), f = load(gate + hidden + u, lanes);
-            const Vec g = load(gate + 2 * hidden + u, lanes);
+            const Vec g = tanh_from_sigmoid(load(gate + 2 * hidden + u, lanes));
             const Vec o = load(gate + 3 * hidden + u, lanes);
             const Vec squashed = tanh(load(cell + u, lanes));
             const Vec d_h = load(d_state + u, lanes) + load(d_live_state + u);
-            const Vec d_c = fma(d_h * o, tanh_slope(squashed), load(d_live_cell + u));
+            const Vec d_c = fma(d_h * o, tanh_derivative(squashed), load(d_live_cell + u));
             store(d_live_cell + u, d_c * f);
-            const Vec d[] = {d_c * g * sigmoid_slope(i),
-                             d_c * load(earlier_cell + u, lanes) * sigmoid_slope(f),
-                             d_c * i * tanh_slope(g), d_h * squashed * sigmoid_slope(o)};
+            const Vec d[] = {d_c * g * sigmoid_derivative(i),
+                             d_c * load(earlier_cell + u, lanes) * sigmoid_derivative(f),
+                             d_c * i * tanh_derivative(g), d_h * squashed * sigmoid_derivative(o)};
             ECPE_UNROLL for (int k = 0; k < 4; ++k) {
               store(gate + k * hidden + u, d[k], lanes);
               store(d_gates + k * hidden + u, d[k], lanes);

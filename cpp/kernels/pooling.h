@@ -10,7 +10,7 @@ namespace ecpe::ECPE_TARGET {
 template <class Body>
 ECPE_INLINE void parallel_blocks(Ragged sequences, Packed weights, int threads, const Body& body) {
   const int team = team_size(threads, 2 * sequences.rows() * weights.depth * weights.cols);
-  const Index blocks = parts_for(sequences.rows(), 2 * kRowsAPass, team);
+  const Index blocks = parts_for(sequences.rows(), 5 * kRowsAPass, team);
   parallel_for(team, blocks, [&](Index task) {
     const Range block = share(sequences, blocks, task);
     body(block, rows_of(sequences, block));
@@ -69,7 +69,7 @@ inline void pool_backward(In d_pooled, In x, Ragged sequences, Packed transposed
         const float *asked = query, d_score = d_scores[t];
         each_vector(
             keys.cols, ECPE_STEP(i, lanes) {
-              const Vec slope = tanh_slope(load(key + i, lanes));
+              const Vec slope = tanh_derivative(load(key + i, lanes));
               store(key + i, slope * load(asked + i, lanes) * d_score, lanes);
             });
       }

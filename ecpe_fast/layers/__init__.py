@@ -7,7 +7,7 @@ from ecpe_fast.layers.initial import GLOROT, PYTORCH, normal
 from ecpe_fast.layers.lstm import BiLSTM
 from ecpe_fast.layers.parameters import Parameters
 from ecpe_fast.layers.pooling import AttentionPooling
-from ecpe_fast.layers.rows import Rows, add, concatenate, dropout, gather, take
+from ecpe_fast.layers.rows import Pick, Rows, add, concatenate, dropout, gather, take
 from ecpe_fast.layers.softmax import cross_entropy, softmax
 from ecpe_fast.layers.tape import Run, Tape
 
@@ -20,6 +20,7 @@ __all__ = [
     "Dense",
     "HeadwiseDense",
     "Parameters",
+    "Pick",
     "Rows",
     "Run",
     "ScaleShift",

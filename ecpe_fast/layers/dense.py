@@ -108,14 +108,13 @@ class ScaleShift:
         self.shift = parameters.add(f"{name}.shift", (width,), constant(0))
 
     def __call__(self, x: Floats, run: Run) -> Floats:
-        y = x * self.scale.value
-        y += self.shift.value
+        y = _native.scale_shift(x, self.scale.value, self.shift.value, run.threads)
         if tape := run.tape:
 
             def backward(d_y: Floats) -> None:
                 self.scale.gradient += np.einsum("ij,ij->j", d_y, x)
                 self.shift.gradient += d_y.sum(0)
-                tape.give(x, d_y * self.scale.value)
+                tape.give(x, _native.scale_shift(d_y, self.scale.value, None, run.threads))
 
             tape.record(y, backward)
         return y

@@ -11,6 +11,7 @@ from ecpe_fast.layers.tape import Run
 # Rows that a kernel looks up as it goes: (table, overflow, ids). The ids count through the table
 # and then the overflow; without ids, the rows are the table as it is.
 Rows = tuple[Floats, Floats | None, Ints | None]
+Pick = tuple[Floats, Ints]  # a table, and which of its rows
 
 
 def gather(rows: Rows, run: Run) -> Floats:
@@ -30,15 +31,18 @@ def dropout(x: Floats, rate: float, run: Run, ids: Ints | None = None) -> Floats
     return y
 
 
-def take(x: Floats, ids: Ints, run: Run) -> Floats:
-    """x[ids]"""
-    y = gather((x, None, ids), run)
-    if (tape := run.tape) and tape.watches(x):
+def take(picks: Sequence[Pick], run: Run) -> Floats:
+    """x[ids] for each (x, ids), side by side."""
+    y = _native.take_rows([x for x, _ in picks], [ids for _, ids in picks], run.threads)
+    if tape := run.tape:
 
         def backward(d_y: Floats) -> None:
-            d_x = np.zeros_like(x)
-            _native.add_rows(d_y, ids, d_x, run.threads)
-            tape.give(x, d_x)
+            for x, ids in picks:
+                if tape.watches(x):
+                    d_x = np.zeros_like(x)
+                    _native.add_rows(d_y[:, : x.shape[1]], ids, d_x, run.threads)
+                    tape.give(x, d_x)
+                d_y = d_y[:, x.shape[1] :]
 
         tape.record(y, backward)
     return y

@@ -16,6 +16,7 @@ from ecpe_fast.layers import (
     Dense,
     HeadwiseDense,
     Parameters,
+    Pick,
     Run,
     ScaleShift,
     Words,
@@ -97,7 +98,7 @@ class DualQuestioning:
 
     def __call__(
         self,
-        vectors: Callable[[Ints], Floats],
+        vectors: Callable[[Ints], Pick],
         batch: Batch,
         emotions: Ints,
         causes: Ints,
@@ -105,10 +106,10 @@ class DualQuestioning:
     ) -> Floats:
         start, end = self.context(batch, emotions, causes)
         i, offsets = expand(start, end)
-        distances = [self.distances(i - at.repeat(end - start), run) for at in (emotions, causes)]
-        x = self.norm(concatenate([vectors(i), *distances], run), run)
+        distances = [self.distances(i - at.repeat(end - start)) for at in (emotions, causes)]
+        x = self.norm(take([vectors(i), *distances], run), run)
         answers = [
-            question(take(x, offsets[:-1] + at - start, run), x, offsets, run)
+            question(take([(x, offsets[:-1] + at - start)], run), x, offsets, run)
             for question, at in zip(self.questions, (emotions, causes), strict=True)
         ]
         return concatenate(answers, run)

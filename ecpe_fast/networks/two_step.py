@@ -15,6 +15,7 @@ from ecpe_fast.layers import (
     ClauseEncoder,
     Dense,
     Parameters,
+    Pick,
     Run,
     Words,
     concatenate,
@@ -62,8 +63,8 @@ class Distances:
         self.table = parameters.add("pairs.distances", shape, normal(0.1), fixed=True)
         self.reach = reach
 
-    def __call__(self, distances: Ints, run: Run) -> Floats:
-        return take(self.table.value, distances + self.reach, run)
+    def __call__(self, distances: Ints) -> Pick:
+        return self.table.value, distances + self.reach
 
 
 class PairFeatures(Protocol):
@@ -82,7 +83,7 @@ class PairFeatures(Protocol):
 
     def __call__(
         self,
-        vectors: Callable[[Ints], Floats],
+        vectors: Callable[[Ints], Pick],
         batch: Batch,
         emotions: Ints,
         causes: Ints,
@@ -109,14 +110,13 @@ class BothClauses:
 
     def __call__(
         self,
-        vectors: Callable[[Ints], Floats],
+        vectors: Callable[[Ints], Pick],
         batch: Batch,
         emotions: Ints,
         causes: Ints,
         run: Run,
     ) -> Floats:
-        distances = self.distances(causes - emotions, run)
-        return concatenate([vectors(emotions), vectors(causes), distances], run)
+        return take([vectors(emotions), vectors(causes), self.distances(causes - emotions)], run)
 
 
 class TwoStep(Network):
@@ -200,8 +200,8 @@ class TwoStep(Network):
         words = words.dropped(self.settings["pair_word_dropout"], run)
         encoded = self.features.encode(words, offsets, run)
 
-        def vectors(clauses: Ints) -> Floats:
-            return take(encoded, needed.searchsorted(clauses), run)
+        def vectors(clauses: Ints) -> Pick:
+            return encoded, needed.searchsorted(clauses)
 
         def logits(part: slice) -> Floats:
             features = self.features(vectors, batch, emotions[part], causes[part], run)

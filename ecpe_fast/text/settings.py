@@ -10,7 +10,7 @@ from ecpe_fast.errors import InputError
 from ecpe_fast.text import limits
 from ecpe_fast.text.characters import PUNCTUATION_WORD
 from ecpe_fast.text.clauses import CLAUSE, UTTERANCE
-from ecpe_fast.text.words import spaced
+from ecpe_fast.text.words import as_lines, spaced
 
 _STOP = re.compile(r"[,.;!?](?![0-9A-Za-z])|[，。；！？]")
 # Punctuated text has a mark in nearly every clause; stripped text has strays in about 1 in 200.
@@ -71,13 +71,14 @@ class TextSettings:
         """The same as one string, which is far cheaper: a line a clause, spaces between words."""
         if len(clauses) > limits.DOCUMENT_CLAUSES:
             raise limits.exceeded(limits.DOCUMENT_CLAUSES, "clauses a document")
-        size = len("".join(clauses))
+        text = as_lines(clauses)
+        size = len(text) - len(clauses) + 1
         if size > limits.TEXT_CHARACTERS:
             raise limits.exceeded(limits.TEXT_CHARACTERS, "characters a text")
         if size <= limits.WORD_CHARACTERS or (
             size <= limits.CLAUSE_WORDS and max(map(len, clauses)) <= limits.WORD_CHARACTERS
         ):  # too short to pass any other limit
-            return spaced(clauses, segmented, self.lowercase, self.punctuation)
+            return spaced(text, segmented, self.lowercase, self.punctuation)
         return self._counted_words(clauses, segmented)
 
     def _counted_words(self, clauses: Sequence[str], segmented: bool) -> str:
@@ -87,7 +88,7 @@ class TextSettings:
             words: list[str] = []
             for start in range(0, len(clause), _PIECE_CHARACTERS):
                 piece = clause[start : start + _PIECE_CHARACTERS]
-                words += spaced([piece], segmented, self.lowercase, self.punctuation).split()
+                words += spaced(piece, segmented, self.lowercase, self.punctuation).split()
                 if len(words) > limits.CLAUSE_WORDS:
                     raise limits.exceeded(limits.CLAUSE_WORDS, "words a clause")
             total += len(words)

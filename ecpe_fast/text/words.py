@@ -13,11 +13,16 @@ _URL = re.compile(rf"((?:https?://|www\.(?=[A-Za-z0-9])){URL_END})")
 _LATIN = re.compile(r"[A-Za-z]")
 
 
-def spaced(clauses: Sequence[str], segmented: bool, lowercase: bool, punctuation: bool) -> str:
-    """One line a clause, with spaces between its words."""
+def as_lines(clauses: Sequence[str]) -> str:
+    """One line a clause."""
     text = "\n".join(clauses)
     if text.count("\n") >= len(clauses):
         text = "\n".join([clause.replace("\n", " ") for clause in clauses])
+    return text
+
+
+def spaced(text: str, segmented: bool, lowercase: bool, punctuation: bool) -> str:
+    """The lines with spaces between their words."""
     if not text or (segmented and _SETTLED.fullmatch(text)):
         return text
     if not segmented and chinese.PLAIN.fullmatch(text):

@@ -8,11 +8,13 @@ from benchmarks.speed.workload import Workload
 
 def run() -> Tables:
     workload = Workload(model="dqan", epochs=6)
-    # Only fp32: in bf16 our step one would propose other candidates than the peer is given.
-    training = against_pytorch(TrainingJob(workload, 320, epoch=8), ["fp32"], CORES, 3)
+    job = TrainingJob(workload, 320, epoch=8)
+    training = against_pytorch(job, ["fp32", "bf16"], CORES, 3)
+    for rate in training.rates.values():  # an epoch's rate over the paper's 15 and 5 epochs
+        rate.rates["both"] = 20 / (15 / rate.rates["step one"] + 5 / rate.rates["step two"])
     bulk = against_pytorch(PredictionJob(workload, 600, False), ["fp32", "int8"], CORES, 3)
     parts = {
-        "train, an epoch of each step": (training, "total"),
+        "train, 15 + 5 epochs": (training, "both"),
         "train step one": (training, "step one"),
         "train step two": (training, "step two"),
         "predict in bulk": (bulk, "total"),
