@@ -3,11 +3,14 @@
 import json
 import random
 import tempfile
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 import ecpe_fast
 from benchmarks.accuracy.distilled import distilled_vectors
+from benchmarks.raw_text import typed_clauses
 from ecpe_fast.files import replacing
 from ecpe_fast.training.examples import ordinary_forms
 
@@ -75,7 +78,19 @@ def measure(run: Run, folder: Path) -> None:
         "threshold": model.settings["threshold"],
         "megabytes": size / 1e6,
     }
+    if run.fold == 1:
+        record["raw"] = ecpe_fast.score(test, [_from_raw_text(model, one) for one in test]).pair.f1
+        if run.corpus == "sina" and (unsegmented := data.folder / "fold1_test.json").exists():
+            record["json"] = model.evaluate(unsegmented).pair.f1
     if (run.model, run.preset) == ("slsn", "paper"):
         record |= {name: model.evaluate(test, decoding=name).pair.f1 for name in "ECIU"}
     with replacing(run.path(folder)) as output:
         output.write(json.dumps(record).encode())
+
+
+def _from_raw_text(model: ecpe_fast.Model, document: ecpe_fast.Document) -> list[tuple[int, int]]:
+    """The pairs in the document as one string. A clause counts as the one in which it starts."""
+    clauses = typed_clauses(document)
+    found, ends = model.predict("".join(clauses)), list(accumulate(map(len, clauses)))
+    number = [bisect_right(ends, clause.start) for clause in found.clauses]
+    return [(number[pair.emotion], number[pair.cause]) for pair in found.pairs]

@@ -70,6 +70,13 @@ TABLES = {
             for count in (100, 300, 1000)
         ]
     ),
+    "raw-text": Table(
+        [
+            Row("`sina` fold 1", folds(Run(), 1, seeds=3)),
+            Row("`ecf`", folds(Run(corpus="ecf"), 1, seeds=3)),
+        ],
+        ["as raw text", "as unsegmented JSON"],
+    ),
     "precision": Table(
         [
             Row("trained in bf16", folds(Run(), seeds=3)),
@@ -90,6 +97,8 @@ _MEANS = {
     "cut with a pair": "cut",
     "category accuracy": "category",
     "in int8": "int8",
+    "as raw text": "raw",
+    "as unsegmented JSON": "json",
     "file, MB": "megabytes",
 }
 
@@ -115,7 +124,7 @@ def _cell(column: str, row: Row, records: list[dict]) -> str:
         for run, record in zip(row.runs, records, strict=True):
             seeds[run.seed].append(record["pair"])
         return f"{stdev(map(fmean, seeds.values())):.4f}" if len(seeds) > 1 else ""
-    values = [record[_MEANS[column]] for record in records]
+    values = [record.get(_MEANS[column]) for record in records]
     if row.only or None in values:
         return ""
     return f"{fmean(values):.{1 if fmean(values) > 1 else 4}f}"

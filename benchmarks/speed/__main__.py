@@ -9,7 +9,17 @@ import importlib
 
 from benchmarks.speed.report import RESULTS, ROOT, publish
 
-SUITES = ["headline", "shapes", "scaling", "dqan", "kernels", "startup", "chart"]
+SUITES = [
+    "headline",
+    "shapes",
+    "scaling",
+    "dqan",
+    "kernels",
+    "startup",
+    "interfaces",
+    "verbs",
+    "chart",
+]
 
 
 def main() -> None:

@@ -2,10 +2,10 @@
 
 import json
 import os
-import platform
-import re
 from importlib import metadata
 from pathlib import Path
+
+from ecpe_fast import cpu, kernels
 
 ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "results" / "speed"
@@ -16,14 +16,12 @@ Tables = dict[str, list[Row]]  # by title
 
 
 def machine() -> dict[str, str | int]:
-    from ecpe_fast import kernels
-
-    facts = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
-    cpu = facts.get("model name", platform.machine())
-    if "cpu family" in facts:  # a virtual machine's name for its CPU can be as vague as "AMD EPYC"
-        cpu += f" (family {facts['cpu family']}, model {facts['model']})"
     versions = {name: metadata.version(name) for name in ("torch", "onnxruntime")}
-    return {"CPU": cpu, "cores": CORES, "instruction set": kernels.instruction_set()} | versions
+    return {
+        "CPU": cpu.name(),
+        "cores": CORES,
+        "instruction set": kernels.instruction_set(),
+    } | versions
 
 
 def publish(suite: str, tables: Tables) -> None:

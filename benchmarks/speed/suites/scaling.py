@@ -19,19 +19,23 @@ def run() -> Tables:
     has_avx512 = kernels.instruction_set().startswith("avx512")
     threads, sets = [], []
     for name, job in jobs.items():
-        engines = {"fp32": job.ours("fp32", CORES), "fp32, one thread": job.ours("fp32", 1)}
+        precisions = "fp32", "bf16" if name == "train" else "int8"
+        engines = {one: job.ours(one, CORES) for one in precisions}
+        engines |= {f"{one}, one thread": job.ours(one, 1) for one in precisions}
         if has_avx512:
             avx2 = isa_environment("avx2")
             engines["fp32, AVX2"] = [replace(one, environment=avx2) for one in engines["fp32"]]
         rates = {engine: rate.total for engine, rate in race(job, engines, rounds=5).items()}
-        threads.append(
+        threads += [
             {
                 "job": name,
-                "one thread": rates["fp32, one thread"],
-                f"{CORES} threads": rates["fp32"],
-                "times as fast": rates["fp32"] / rates["fp32, one thread"],
+                "precision": one,
+                "one thread": rates[f"{one}, one thread"],
+                f"{CORES} threads": rates[one],
+                "times as fast": rates[one] / rates[f"{one}, one thread"],
             }
-        )
+            for one in precisions
+        ]
         if has_avx512:
             gigaflops = job.flops() / 1e9
             wide = rates["fp32"] * gigaflops / probe("ceiling", "fp32", CORES)
@@ -46,5 +50,5 @@ def run() -> Tables:
                     "AVX2's efficiency, % of AVX-512's": 100 * narrow / wide,
                 }
             )
-    tables = {"Threads, in fp32 documents/s": threads}
+    tables = {"Threads, in documents/s": threads}
     return tables | ({"Instruction sets, in fp32 documents/s": sets} if sets else {})
