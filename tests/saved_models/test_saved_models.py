@@ -1,0 +1,32 @@
+"""Files from each format version must open with the same predictions in every later release.
+
+They were trained on the bundled sample. Never make them again: add a folder for a new version.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import ecpe_fast
+from ecpe_fast.model_file import FORMAT_VERSION
+from ecpe_fast.networks import MODELS
+
+FOLDER = Path(__file__).parent
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("v*/*.ecpe")), ids=lambda path: path.name)
+def test_a_saved_model_predicts_as_it_did(path):
+    expected = json.loads(path.with_name("expected.json").read_bytes())[path.stem]
+    model = ecpe_fast.load(path)
+    assert (model.name, len(model.history)) == (path.stem, expected["epochs"])
+    assert any(one["pairs"] for one in expected["texts"])
+    for one in expected["texts"]:
+        found = [
+            [p.emotion, p.cause, p.category, p.score] for p in model.predict(one["text"]).pairs
+        ]
+        assert found == [[*pair, pytest.approx(score, abs=1e-4)] for *pair, score in one["pairs"]]
+
+
+def test_this_version_has_a_file_of_each_model():
+    assert {path.stem for path in FOLDER.glob(f"v{FORMAT_VERSION}/*.ecpe")} == set(MODELS)
