@@ -29,7 +29,7 @@ PRECISIONS = ("fp32", "int8")
 # Text with a smaller share of familiar words is taken to be in another language.
 MIN_COVERAGE = 0.2
 
-_BATCH_ROWS = 8192  # words and clauses, roughly
+_BATCH_ROWS = 16_384  # words and clauses, roughly
 
 
 class Model:

@@ -117,6 +117,11 @@ class SLSN(Network):
         for side in _SEARCHED[decoding]:
             own, other = sides[side], sides[1 - side]
             anchors = own.above(_MEAN_GATE if mean else floor)
+            if not len(anchors):
+                bands.append(
+                    np.zeros((len(own.states), 2 * self.settings["radius"] + 1), np.float32)
+                )
+                continue
             logits, places = self.searchers[side](own.states, other.states, anchors, batch, run)
             partners = softmax(logits, run)[:, 1]
             bands.append(_native.window_band(own.positive, partners, places, mean, side == 1))
