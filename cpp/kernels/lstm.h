@@ -52,8 +52,10 @@ template <class Body>
 ECPE_INLINE void parallel_sweeps(Ragged sequences, Index hidden, int threads, const Body& body) {
   constexpr Index kRowsABlock = 1024;
   const int team = team_size(threads, 16 * sequences.rows() * hidden * hidden);
-  // The two directions share cache lines, so they go to different threads only if rows are few.
-  const Index sides = sequences.rows() < team * kRowsABlock / 3 ? 2 : 1;
+  // The two directions share cache lines, so they go to different threads only if work is scarce.
+  const bool scarce =
+      sequences.rows() < team * kRowsABlock / 3 || sequences.count < team * kTileRows;
+  const Index sides = scarce ? 2 : 1;
   const Index blocks = parts_for(sequences.rows(), kRowsABlock, ceil_div(team, sides));
   parallel_for(team, sides * blocks, [&](Index task) {
     const Range block = share(sequences, blocks, task / sides);

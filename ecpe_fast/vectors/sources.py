@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, Protocol, runtime_checkable
 
 from ecpe_fast.errors import FileError, InputError
@@ -45,7 +46,9 @@ def build(
         check_dimension(dimension)
     if any(isinstance(sentence, str) for sentence in sentences):
         raise InputError("each sentence must be a list of words, not a string")
-    counts = Counter(spelling(word) for sentence in sentences for word in sentence)
+    counts: Counter[str] = Counter()
+    for word, count in Counter(chain.from_iterable(sentences)).items():
+        counts[spelling(word)] += count
     if isinstance(source, WordVectors):
         vectors = source
     elif isinstance(source, KeyedVectors):

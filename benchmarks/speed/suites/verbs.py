@@ -56,6 +56,6 @@ def _verbs(size: int) -> dict[str, float]:
             "ecpe-fast predict": partial(command, "predict", path, data, "-o", f"{out}.csv"),
             "ecpe-fast evaluate": partial(command, "evaluate", path, data),
             "ecpe-fast convert": partial(command, "convert", data, "-o", f"{out}.txt"),
-            "ecpe-fast info": partial(command, "info", path, "--data", data),
+            "ecpe-fast info": partial(command, "info", "--data", data),
         }
         return {f"`{verb}`": seconds(call) for verb, call in calls.items()}
