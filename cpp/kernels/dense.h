@@ -55,7 +55,7 @@ template <class Format>
 void accumulate(const WeightGradient& job) {
   constexpr Index kSlab = 128;
   const Index cols = job.d_y.cols, panel_total = panel_count(cols);
-  const Index x_stride = (vectors_in(job.x.cols) | 1) * kLanes;  // odd, to use every cache set
+  const Index x_stride = odd_stride(job.x.cols);
   const Index depth = ceil_div(least(kSlab, job.count), Format::kGroup);
   const Scratch<std::uint32_t> x_cells(depth * x_stride), y_cells(depth * padded(cols));
   const Scratch<float> sums(padded(cols));

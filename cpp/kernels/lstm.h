@@ -100,7 +100,7 @@ ECPE_INLINE void update_cell(const float* gates, float* live_cell, float* live_s
 // filled too; otherwise they are absent.
 inline void lstm_forward(Lookup projected, Ragged sequences, const Packed* recurrent, Out states,
                          Out gates, Out cells, int threads) {
-  const Index H = recurrent->depth, stride = padded(H), gate_stride = padded(4 * H);
+  const Index H = recurrent->depth, stride = padded(H), gate_stride = odd_stride(4 * H);
   parallel_sweeps(sequences, H, threads, [&](const Sweep& sweep, Index direction) {
     const Packed weights = recurrent[direction];
     const Scratch<float> live_states(sweep.slots * stride), live_cells(sweep.slots * stride);
@@ -177,7 +177,7 @@ inline void recurrent_gradient(In states, In d_gates, Ragged sequences, Out d_re
 // transposed: two of [4H, H].
 inline void lstm_backward(In d_states, In states, Out gates, In cells, Ragged sequences,
                           const Packed* transposed, Out d_recurrent, int threads) {
-  const Index H = transposed->cols, stride = padded(H), gate_stride = padded(4 * H);
+  const Index H = transposed->cols, stride = padded(H), gate_stride = odd_stride(4 * H);
   parallel_sweeps(sequences, H, threads, [&](const Sweep& sweep, Index direction) {
     const Packed weights = transposed[direction];
     // What later steps pass back to each slot's state and cell.

@@ -50,6 +50,9 @@ ECPE_INLINE Index most(Index a, Index b) { return a > b ? a : b; }
 ECPE_INLINE Index vectors_in(Index count) { return ceil_div(count, kLanes); }
 ECPE_INLINE Index padded(Index count) { return vectors_in(count) * kLanes; }
 
+// An odd number of vectors, so that rows this far apart fall in different sets of the cache.
+ECPE_INLINE Index odd_stride(Index count) { return (vectors_in(count) | 1) * kLanes; }
+
 // Calls step(i, lanes) for each vector of `count` floats. The tail runs the same arithmetic.
 template <class Step>
 ECPE_INLINE void each_vector(Index count, const Step& step) {
