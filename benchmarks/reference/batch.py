@@ -53,7 +53,6 @@ class Batch:
     causes: ArrayLike = ()  # [clauses]: 0 or 1
     pairs: ArrayLike = ()  # [pairs, 2]: gold (emotion, cause)
     candidates: ArrayLike = ()  # [candidates, 2]: what step two classifies
-    categories: ArrayLike = ()  # [clauses]: -1 where there is none
     slack: int = 150  # see `length_buckets`
 
     @cached_property

@@ -3,8 +3,8 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from benchmarks.reference.batch import Batch, Sequences, indices
-from benchmarks.reference.layers import BiLSTM, ClauseEncoder, Dense, Pooling, Weights
+from benchmarks.reference.batch import Batch
+from benchmarks.reference.layers import BiLSTM, ClauseEncoder, Dense, Weights
 from benchmarks.reference.network import SIDES, Network, Outputs
 
 
@@ -12,21 +12,8 @@ def each_side(layer: type[nn.Module], weights: Weights, name: str) -> nn.ModuleD
     return nn.ModuleDict({side: layer(weights, f"{side}.{name}") for side in SIDES})
 
 
-class Categoriser(nn.Module):
-    """Each clause's category from its words alone, without dropout."""
-
-    def __init__(self, weights: Weights) -> None:
-        super().__init__()
-        self.words = Dense(weights, "categories.words")
-        self.pool = Pooling(weights, "categories.pool")
-        self.label = Dense(weights, "categories.label")
-
-    def forward(self, vectors: Tensor, words: Sequences) -> Tensor:
-        return self.label(self.pool(self.words(vectors), words))
-
-
 class ClauseNetwork(Network):
-    """Clause encoders (one a side, or one shared), clause BiLSTMs, labels and categories."""
+    """Clause encoders (one a side, or one shared), clause BiLSTMs and labels."""
 
     def __init__(self, weights: Weights) -> None:
         super().__init__()
@@ -34,7 +21,6 @@ class ClauseNetwork(Network):
         self.encoder = None if self.shared else each_side(ClauseEncoder, weights, "encoder")
         self.context = each_side(BiLSTM, weights, "context")
         self.label = each_side(Dense, weights, "label")
-        self.categoriser = Categoriser(weights) if "categories.label.bias" in weights else None
 
     def encode(self, batch: Batch, dropout: float, one_mask: bool) -> Outputs:
         """Each side's clause vectors: [clauses, 2H]."""
@@ -47,16 +33,6 @@ class ClauseNetwork(Network):
             side: encoder(F.dropout(vectors, dropout, self.training), batch.words)
             for side, encoder in self.encoder.items()
         }
-
-    def categorise(self, batch: Batch) -> Outputs:
-        if not self.categoriser:
-            return {}
-        return {"category": self.categoriser(self.word_vectors(batch), batch.words)}
-
-    def category_term(self, batch: Batch, outputs: Outputs) -> Tensor | float:
-        if not self.categoriser:
-            return 0.0
-        return known_mean_loss(outputs["category"], indices(batch.categories))
 
 
 def known_mean_loss(logits: Tensor, labels: Tensor) -> Tensor:

@@ -16,7 +16,6 @@ class SLSN(ClauseNetwork):
     SIDE           [clauses, 2]
     SIDE.partners  [clauses, 2k+1]: P(the clause at offset -k..k is this one's partner); zero
                    outside the document, and where P(SIDE) does not pass `gate`
-    category       [clauses, categories], if the weights have a categoriser
     """
 
     def __init__(
@@ -46,7 +45,7 @@ class SLSN(ClauseNetwork):
             side: self.context[side](F.dropout(x, self.clause_dropout, self.training), clauses)
             for side, x in self.encode(batch, self.word_dropout, one_mask=False).items()
         }
-        outputs = self.categorise(batch)
+        outputs = {}
         for side, other in (SIDES, SIDES[::-1]):
             logits = self.label[side](states[side])
             anchors = (logits.softmax(1, self.dtype)[:, 1] > self.gate).nonzero()[:, 0]
@@ -66,7 +65,7 @@ class SLSN(ClauseNetwork):
         return outputs
 
     def loss(self, batch: Batch, outputs: Outputs) -> Tensor:
-        total = self.category_term(batch, outputs)
+        total = 0
         for side, share in zip(SIDES, (self.alpha, 1 - self.alpha), strict=True):
             logits, anchors = outputs[side], outputs[f"{side}.anchors"]
             own = F.cross_entropy(logits, batch.labels(side), logits.new_tensor([1, self.eta]))

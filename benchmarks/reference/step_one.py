@@ -13,7 +13,7 @@ ORDERS = {"indep": SIDES, "inter-ec": SIDES, "inter-ce": SIDES[::-1]}
 
 
 class StepOne(ClauseNetwork):
-    """`predict` gives `emotion` and `cause` [clauses, 2], and `category` if there is one."""
+    """`predict` gives `emotion` and `cause` [clauses, 2]."""
 
     def __init__(
         self,
@@ -37,10 +37,10 @@ class StepOne(ClauseNetwork):
                 x = torch.cat([x, outputs[self.order[0]].softmax(1, x.dtype)], 1)
             states[side] = self.context[side](x, batch.clauses)
             outputs[side] = self.label[side](states[side])
-        return outputs | self.categorise(batch)
+        return outputs
 
     def loss(self, batch: Batch, outputs: Outputs) -> Tensor:
-        total = self.category_term(batch, outputs)
+        total = 0
         for side in SIDES:
             logits = outputs[side]
             weight = logits.new_tensor(self.class_weights)

@@ -22,7 +22,7 @@ def worksheets(source: Source) -> Iterator[Rows]:
     try:
         import openpyxl
     except ImportError as error:
-        raise DependencyError('reading .xlsx needs: pip install "ecpe_fast[xlsx]"') from error
+        raise DependencyError("reading .xlsx needs: pip install openpyxl") from error
     with _faults(source):
         stream = source.stream if source.stream.seekable() else io.BytesIO(source.stream.read())
         with zipfile.ZipFile(stream) as archive:

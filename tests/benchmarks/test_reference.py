@@ -38,8 +38,7 @@ def drawn(shapes):
 
 
 def clause_shapes(linked=None):
-    shapes = dense("categories.words", D, 2 * H) | pool("categories.pool")
-    shapes |= dense("categories.label", 2 * H, 3)
+    shapes = {}
     for side in SIDES:
         shapes |= encoder(f"{side}.encoder") | dense(f"{side}.label", 2 * H, 2)
         shapes |= lstm(f"{side}.context", 2 * H + 2 * (side == linked))
@@ -88,7 +87,6 @@ def batch_of(slack):
         causes=np.isin(range(12), [0, 3, 7]),
         pairs=[(2, 0), (3, 3), (8, 7)],
         candidates=[(2, 0), (8, 7), (3, 3), (4, 7), (11, 11)],
-        categories=[-1, -1, 2, 0, -1, -1, -1, -1, 1, -1, -1, -1],
         slack=slack,
     )
 
