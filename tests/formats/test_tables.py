@@ -106,5 +106,5 @@ def test_workbook(tmp_path):
 
 def test_workbook_without_the_extra(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(DependencyError, match=r"ecpe_fast\[xlsx\]"):
+    with pytest.raises(DependencyError, match="pip install openpyxl"):
         rows(saved("a.xlsx", ""))
