@@ -16,7 +16,7 @@ from ecpe_fast.scoring import Score, Scores, score
 from ecpe_fast.settings import Settings
 from ecpe_fast.training import Interrupted, train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Clause",

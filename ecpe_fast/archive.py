@@ -59,8 +59,8 @@ def write_archive(
                 np.save(member, portable, allow_pickle=False)
 
 
-def read_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays]:
-    """The header and arrays of a file of this `kind`, in format `version` or an older one."""
+def read_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays, int]:
+    """The header, arrays and format of a file of this `kind`, in format `version` or older."""
     checked_path(path)
     foreign = FileError(f"{path}: not an ecpe_fast {kind} file")
     try:
@@ -82,8 +82,13 @@ def read_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any
                             f"{path}: written by a newer ecpe_fast (format {found}; "
                             f"this release reads up to {version}): upgrade to open it"
                         )
-                    case {"kind": str(), "version": int(), "header": dict(header), "arrays": names}:
-                        return header, _read_arrays(archive, names)
+                    case {
+                        "kind": str(),
+                        "version": int(found),
+                        "header": dict(header),
+                        "arrays": names,
+                    }:
+                        return header, _read_arrays(archive, names), found
                 raise foreign
     except OSError as error:
         raise FileError(f"{path}: cannot read: {error.strerror or error}") from error

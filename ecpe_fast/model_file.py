@@ -16,7 +16,7 @@ from ecpe_fast.settings import Settings
 from ecpe_fast.text import TextSettings
 from ecpe_fast.vectors import WordVectors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _KIND = "model"
 
 
@@ -83,8 +83,9 @@ def write(contents: Contents, path: PathLike) -> None:
 
 
 def read(path: PathLike) -> Contents:
-    header, arrays = read_archive(path, _KIND, FORMAT_VERSION)
+    header, arrays, version = read_archive(path, _KIND, FORMAT_VERSION)
     try:
+        _migrate(header, version)
         return _contents(header, arrays)
     except (
         Error,
@@ -97,6 +98,14 @@ def read(path: PathLike) -> Contents:
     ) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise FileError(f"{path}: the model file is corrupt ({cause})") from error
+
+
+def _migrate(header: dict[str, Any], version: int) -> None:
+    """Bring an older format's header up to date."""
+    if version < 2:
+        header["settings"]["adversarial"] = 0
+        if header["model"] == "slsn":
+            header["settings"]["candidate_threshold"] = 0.1
 
 
 def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:

@@ -33,6 +33,7 @@ class Settings(TypedDict, total=False):
     average: Annotated[float, About("share of the steps to average weights over; 0 for none")]
     word_dropout: Annotated[float, About("share of word-vector elements dropped", 0, 0.99)]
     clause_dropout: Annotated[float, About("share of clause-vector elements dropped", 0, 0.99)]
+    adversarial: Annotated[float, About("nudge to the words, in word lengths; 0 for none", 0, 10)]
     positive_weight: Annotated[float, About("loss weight of emotion and cause clauses", 0, 1000)]
 
     # Data
@@ -42,6 +43,7 @@ class Settings(TypedDict, total=False):
 
     # Decoding
     decoding: Annotated[str, About("how a pair is scored: see the model")]
+    candidate_threshold: Annotated[float, About("probability that makes a clause a candidate")]
     threshold: Annotated[float, About("score that a pair must pass; else the preset decides")]
 
     # SLSN
@@ -53,7 +55,6 @@ class Settings(TypedDict, total=False):
     # The two-step family
     l2: Annotated[float, About("L2 penalty on the softmax layers", 0, 100)]
     reach: Annotated[int, About("farthest that a cause, or attention, may be", 0, 1000)]
-    candidate_threshold: Annotated[float, About("probability that makes a clause a candidate")]
     pair_epochs: Annotated[int, About("step two's passes over the candidates", 1, 100_000)]
     pair_batch_size: Annotated[int, About("candidates a step", 1, 100_000)]
     pair_learning_rate: Annotated[float, About("step two's step size", 0, 1e30)]

@@ -27,8 +27,8 @@ def path(tmp_path):
     return tmp_path / "a.ecpe"
 
 
-def assert_intact(header, arrays):
-    assert header == HEADER
+def assert_intact(header, arrays, version):
+    assert (header, version) == (HEADER, 2)
     assert arrays.keys() == ARRAYS.keys()
     for name, array in ARRAYS.items():
         np.testing.assert_array_equal(arrays[name], array, strict=True)
@@ -69,7 +69,7 @@ def test_a_large_array_is_writable_and_in_memory_once(path):
     big = np.arange(1_000_003, dtype=">i8")
     write_archive(path, "model", 1, {}, {"big": big})
     tracemalloc.start()
-    _, arrays = read_archive(path, "model", 1)
+    _, arrays, _ = read_archive(path, "model", 1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1.2 * big.nbytes

@@ -33,7 +33,7 @@ def saved(folder):
 @pytest.fixture(scope="module")
 def forge(saved, folder):
     """Loads a well-formed archive whose header and arrays a function has changed."""
-    parts = read_archive(saved, "model", FORMAT_VERSION)
+    parts = read_archive(saved, "model", FORMAT_VERSION)[:2]
 
     def load(change, version=FORMAT_VERSION):
         header, arrays = copy.deepcopy(parts)

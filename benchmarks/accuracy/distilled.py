@@ -34,7 +34,7 @@ def cached_encoding(words: Iterable[str], cache_folder: Path | str, model: str) 
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         return _save(encode(model, words), path)
-    _, arrays = read_archive(path, _KIND, _VERSION)
+    _, arrays, _ = read_archive(path, _KIND, _VERSION)
     pieces, _ = read_pieces(model)
     old = Encoding(
         unpack_strings(arrays["words"]), arrays["word_rows"], pieces, arrays["piece_rows"]

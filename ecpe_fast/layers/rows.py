@@ -19,12 +19,12 @@ def gather(rows: Rows, run: Run) -> Floats:
 
 
 def dropout(x: Floats, rate: float, run: Run, ids: Ints | None = None) -> Floats:
-    """x, or x[ids] of a constant x, with a share `rate` of it zeroed in training."""
+    """x or x[ids], with a share `rate` zeroed in training. No gradient goes back through ids."""
     if run.random is None or rate == 0:
         return x if ids is None else gather((x, None, ids), run)
     key = run.random.bit_generator.random_raw()
     y = _native.dropout(x, None, ids, rate, key, run.threads)
-    if (tape := run.tape) and tape.watches(x):
+    if (tape := run.tape) and ids is None and tape.watches(x):
         tape.record(
             y, lambda d_y: tape.give(x, _native.dropout(d_y, None, None, rate, key, run.threads))
         )

@@ -29,10 +29,8 @@ class Tape:
             raise InputError("the tape did not record these arrays, or has been used already")
         if np.shape(d_output) != output.shape or np.asarray(d_output).dtype != np.float32:
             raise InputError(f"the gradient must be float32 of shape {output.shape}")
-        terms = [self._watched[id(x)][1] for x in inputs]
         self.give(output, np.ascontiguousarray(d_output))
-        self.backward()
-        return [_total(t) if t else np.zeros_like(x) for x, t in zip(inputs, terms, strict=True)]
+        return self.backward(*inputs)
 
     def watch(self, x: Floats) -> None:
         self._watched.setdefault(id(x), (x, []))
@@ -49,12 +47,15 @@ class Tape:
         if self.watches(x):
             self._watched[id(x)][1].append(gradient)
 
-    def backward(self) -> None:
+    def backward(self, *inputs: Floats) -> list[Floats]:
+        """Go back from the gradients given so far. Returns those of the watched `inputs`."""
+        wanted = [self._watched[id(x)] for x in inputs]
         while self._steps:
             output, step = self._steps.pop()
             if terms := self._watched.pop(id(output))[1]:
                 step(_total(terms))
         self._watched.clear()
+        return [_total(terms) if terms else np.zeros_like(x) for x, terms in wanted]
 
 
 def _total(terms: list[Floats]) -> Floats:

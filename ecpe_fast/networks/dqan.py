@@ -39,11 +39,11 @@ _DEFAULT = Settings(
     candidate_threshold=0.1,
     heads=2,
     pair_epochs=8,
-    pair_batch_size=64,
-    pair_learning_rate=0.001,
+    pair_batch_size=32,
+    pair_learning_rate=0.002,
     pair_word_dropout=0.5,
     pair_dropout=0.2,
-    pair_weight=1,
+    pair_weight=8,  # so low a candidate_threshold proposes many non-pairs for each pair
     non_pair_weight=1,
     decoding="joint",
 )

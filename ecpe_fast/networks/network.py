@@ -11,6 +11,8 @@ from ecpe_fast.layers import Dense, Parameters, Run
 from ecpe_fast.networks.categories import Categoriser
 from ecpe_fast.settings import Settings
 
+Loss = Callable[[Batch, Labels, Run], float]
+
 
 @dataclass(slots=True)
 class Evidence:
@@ -31,7 +33,7 @@ class Stage:
     """One run of the optimiser."""
 
     parameters: Parameters
-    loss: Callable[[Batch, Labels, Run], float]
+    loss: Loss
     epochs: int
     batch_size: int
     learning_rate: float

@@ -25,20 +25,20 @@ from ecpe_fast.networks.network import Evidence, Network, Stage
 from ecpe_fast.networks.recipes import DEFAULT, PAPER
 from ecpe_fast.settings import Settings
 
-_BOTH = Settings(radius=2, alpha=0.6, positive_weight=5)
-_DEFAULT = Settings(anchored=True, beta=0.5, learning_rate=0.01, decoding="mean")
+_BOTH = Settings(alpha=0.6, positive_weight=5)
+_DEFAULT = Settings(radius=4, anchored=True, beta=0.5, candidate_threshold=0.2, decoding="mean")
 _PAPER = Settings(
+    radius=2,
     anchored=False,
     beta=0.8,
     epochs=25,
     clip_norm=10,
     word_dropout=0.5,
     clause_dropout=0.5,
+    candidate_threshold=0.1,
     decoding="U",
 )
 
-# An anchor this unlikely would add next to nothing to a mean score, so it is not searched.
-_MEAN_GATE = 0.1
 # The subnetworks that each decoding asks: 0 is E-net, and 1 is C-net.
 _SEARCHED = {"E": (0,), "C": (1,), "I": (0, 1), "U": (0, 1), "mean": (0, 1)}
 
@@ -67,7 +67,8 @@ class SLSN(Network):
     """Decodings: E or C (one subnetwork's pairs), I (both's), U (either's), and mean.
 
     For the first four, a subnetwork's score is the lesser of P(anchor) and P(partner), so that
-    a threshold of 0.5 gives the paper's argmax labels. For `mean` it is their product.
+    a threshold of 0.5 gives the paper's argmax labels. For `mean` it is their product, and an
+    anchor under `candidate_threshold`, which would add next to nothing, is not searched.
     """
 
     PRESETS: ClassVar = {
@@ -116,7 +117,7 @@ class SLSN(Network):
         bands = []
         for side in _SEARCHED[decoding]:
             own, other = sides[side], sides[1 - side]
-            anchors = own.above(_MEAN_GATE if mean else floor)
+            anchors = own.above(self.settings["candidate_threshold"] if mean else floor)
             if not len(anchors):
                 bands.append(
                     np.zeros((len(own.states), 2 * self.settings["radius"] + 1), np.float32)

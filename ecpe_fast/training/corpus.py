@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,15 @@ from ecpe_fast.layers import WordsAsVectors
 from ecpe_fast.scoring import categories_in
 from ecpe_fast.training.examples import Example, join
 from ecpe_fast.vectors import WordVectors
+
+
+class Lesson(NamedTuple):
+    """What one step of training works on."""
+
+    batch: Batch
+    labels: Labels
+    words: WordsAsVectors  # the batch's
+    sources: Ints  # [words]: the document that each came from, before any were joined
 
 
 class Corpus:
@@ -31,12 +41,13 @@ class Corpus:
         self._offsets = offsets_of(map(len, clauses))
         self._categories = {name: at for at, name in enumerate(categories)}
         starts = offsets_of(map(len, words)).tolist()
+        self._sources = np.arange(len(words)).repeat(np.diff(starts))  # of each clause
         self.examples = [
             Example(list(range(start, end)), document.pairs or [], document.emotions)
             for document, start, end in zip(documents, starts, starts[1:], strict=False)
         ]
 
-    def batch(self, examples: Sequence[Example[int]]) -> tuple[Batch, Labels]:
+    def lesson(self, examples: Sequence[Example[int]]) -> Lesson:
         whole = join(examples)
         clauses = np.array(whole.clauses, np.int64)
         words, offsets = self._words.take(self._offsets, clauses)
@@ -49,7 +60,10 @@ class Corpus:
         for at, label in whole.emotions.items():
             emotion[at] = 1
             category[at] = self._categories.get(categories_in(label)[0], -1)
-        return batch, Labels(emotion, cause, category, pairs, _as_array(whole.candidates))
+        labels = Labels(emotion, cause, category, pairs, _as_array(whole.candidates))
+        # Numbered afresh, so that a step's cost does not grow with the corpus.
+        _, sources = np.unique(self._sources[clauses], return_inverse=True)
+        return Lesson(batch, labels, words, sources.repeat(np.diff(offsets)))
 
 
 def _as_array(pairs: list[tuple[int, int]]) -> Ints:

@@ -12,11 +12,12 @@ import numpy as np
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.batches import Batch
 from ecpe_fast.errors import TrainingError
-from ecpe_fast.layers import Run, Tape
+from ecpe_fast.layers import Run
 from ecpe_fast.networks import Network
 from ecpe_fast.settings import Settings
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.examples import Example, epoch_of
+from ecpe_fast.training.gradients import backpropagate
 from ecpe_fast.training.optimiser import Optimiser
 
 Examples = Sequence[Example[int]]
@@ -48,6 +49,7 @@ def fit(
         stage.parameters.initialise(random, precision)
         examples: Examples = corpus.examples
         shares = settings["joined"], settings["emotion_free"]
+        nudge = settings["adversarial"] if step == 1 else 0
         if stage.propose:
             examples = epoch_of(examples, *shares, random)
             examples = _proposed(stage.propose, corpus, examples, stage.batch_size, Run(threads))
@@ -58,10 +60,8 @@ def fit(
             batches = _batches(epoch_of(examples, *shares, random), stage.batch_size)
             total = 0.0
             for batch in batches:
-                tape = Tape()
                 with np.errstate(all="ignore"):  # the optimiser raises on NaN and infinity
-                    loss = stage.loss(*corpus.batch(batch), Run(threads, tape, random))
-                    tape.backward()
+                    loss = backpropagate(stage.loss, corpus.lesson(batch), nudge, random, threads)
                 optimiser.step(loss, threads)
                 total += loss
                 advance(1 / len(batches))
@@ -92,7 +92,7 @@ def _proposed(
     """The examples that get candidates, with them. One with over `most` appears in parts."""
     parts = []
     for group in _batches(examples, 64):
-        batch, _ = corpus.batch(group)
+        batch = corpus.lesson(group).batch
         candidates = propose(batch, run)
         cuts = candidates[:, 0].searchsorted(batch.documents)
         for example, start, first, end in zip(group, batch.documents, cuts, cuts[1:], strict=False):

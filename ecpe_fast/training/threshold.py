@@ -13,6 +13,8 @@ UNTUNED = 0.35
 
 _CHOICES = np.arange(5, 96) / 100
 _NEARLY_BEST = 0.04
+# Below the middle, since true pairs score lower in new text than in text like the training data.
+_ALONG_PLATEAU = 0.4
 
 
 def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
@@ -30,5 +32,5 @@ def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
         return UNTUNED
     passed = scores > _CHOICES[:, None]
     f1 = 2 * (passed * correct).sum(1) / (passed.sum(1) + sum(map(len, golds)))
-    # The curve is flat and noisy, so the middle of its plateau is a surer choice than its peak.
-    return round(float(_CHOICES[f1 >= f1.max() - _NEARLY_BEST].mean()), 2)
+    # The curve is flat and noisy, so a place on its plateau is a surer choice than its peak.
+    return round(float(np.quantile(_CHOICES[f1 >= f1.max() - _NEARLY_BEST], _ALONG_PLATEAU)), 2)

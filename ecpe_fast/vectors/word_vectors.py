@@ -116,7 +116,7 @@ class WordVectors:
     @classmethod
     def load(cls, path: PathLike) -> "WordVectors":
         """Read a file that `save` wrote."""
-        _, arrays = read_archive(path, _KIND, _VERSION)
+        _, arrays, _ = read_archive(path, _KIND, _VERSION)
         try:
             return cls.from_arrays(arrays)
         except InputError as error:

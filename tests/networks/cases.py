@@ -41,6 +41,7 @@ CASES = {
     "slsn": Case("slsn"),
     "slsn-shared": Case("slsn", {"shared_encoder": True, "alpha": 0.3, "beta": 0.5}),
     "slsn-anchored": Case("slsn", {"shared_encoder": True, "anchored": True}),
+    "slsn-high-gate": Case("slsn", {"anchored": True, "radius": 4, "candidate_threshold": 0.5}),
     "slsn-odd-sizes": Case("slsn", {"dimension": 35, "hidden": 19, "radius": 3}),
     "slsn-paper-size": Case("slsn", {"dimension": 200, "hidden": 100}, (5, 1, 9)),
     "slsn-one-unit": Case("slsn", {"dimension": 2, "hidden": 1, "radius": 0}),

@@ -96,7 +96,7 @@ def batch_of(data, candidates=None):
 @cache
 def outputs(name, decoding, dtype):
     case = CASES[name]
-    gate = 0.1 if decoding == "mean" else cases.THRESHOLD
+    gate = case.settings["candidate_threshold"] if decoding == "mean" else cases.THRESHOLD
     found = peer_of(case, 1, dtype, gate).predict(batch_of(data_for(case)))
     clauses = {side: found[side][:, 1] for side in ("emotion", "cause")}
     if case.model == "slsn":

@@ -11,14 +11,20 @@ import pytest
 import ecpe_fast
 from ecpe_fast.model_file import FORMAT_VERSION
 from ecpe_fast.networks import MODELS
+from tests.stories import reloaded
 
 FOLDER = Path(__file__).parent
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("v*/*.ecpe")), ids=lambda path: path.name)
-def test_a_saved_model_predicts_as_it_did(path):
+@pytest.mark.parametrize(
+    "path", sorted(FOLDER.glob("v*/*.ecpe")), ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_saved_model_predicts_as_it_did(path, saved_again, tmp_path):
     expected = json.loads(path.with_name("expected.json").read_bytes())[path.stem]
     model = ecpe_fast.load(path)
+    if saved_again:
+        model = reloaded(model, tmp_path)
     assert (model.name, len(model.history)) == (path.stem, expected["epochs"])
     assert any(one["pairs"] for one in expected["texts"])
     for one in expected["texts"]:
@@ -26,6 +32,12 @@ def test_a_saved_model_predicts_as_it_did(path):
             [p.emotion, p.cause, p.category, p.score] for p in model.predict(one["text"]).pairs
         ]
         assert found == [[*pair, pytest.approx(score, abs=1e-4)] for *pair, score in one["pairs"]]
+
+
+def test_version_1_gets_the_settings_that_it_ran_by():
+    slsn, dqan = (ecpe_fast.load(FOLDER / f"v1/{name}.ecpe").settings for name in ("slsn", "dqan"))
+    assert (slsn["adversarial"], slsn["candidate_threshold"], slsn["radius"]) == (0, 0.1, 2)
+    assert (dqan["adversarial"], dqan["pair_weight"]) == (0, 1)
 
 
 def test_this_version_has_a_file_of_each_model():

@@ -1,0 +1,51 @@
+"""A batch's gradients, which are added to those of the weights."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.batches import Batch
+from ecpe_fast.layers import Run, Tape, WordsAsVectors, gather
+from ecpe_fast.networks.network import Loss
+from ecpe_fast.training.corpus import Lesson
+
+
+def backpropagate(
+    loss: Loss, lesson: Lesson, nudge: float, random: np.random.Generator, threads: int
+) -> float:
+    """Returns the loss on the batch as it is.
+
+    With a `nudge`, the batch goes through again with each document's word vectors moved in the
+    direction that raises the loss fastest (Miyato, Dai and Goodfellow, ICLR 2017). The whole move
+    is `nudge` times as long as one word's vector: a fixed length would drown narrow vectors.
+    """
+
+    def one_pass(batch: Batch, *watched: Floats) -> tuple[float, list[Floats]]:
+        tape = Tape()
+        for x in watched:
+            tape.watch(x)
+        value = loss(batch, lesson.labels, Run(threads, tape, random))
+        return value, tape.backward(*watched)
+
+    if not nudge:
+        return one_pass(lesson.batch)[0]
+    vectors = gather((lesson.words.table, None, lesson.words.ids), Run(threads))
+    batch, masks = replace(lesson.batch, words=WordsAsVectors(vectors)), random.bit_generator.state
+    value, (d_vectors,) = one_pass(batch, vectors)
+    word_length = math.sqrt(_squared_lengths(vectors).sum() / max(len(vectors), 1))
+    vectors += _of_length(nudge * word_length, d_vectors, lesson.sources)
+    random.bit_generator.state = masks  # the direction is the worst for these dropout masks
+    one_pass(batch)
+    return value
+
+
+def _of_length(length: float, rows: Floats, groups: Ints) -> Floats:
+    """Each group of rows scaled to this Euclidean length. One that is all zeros stays so."""
+    norms = np.sqrt(np.bincount(groups, _squared_lengths(rows)))
+    return np.asarray(rows * (length / (norms + 1e-12)).astype(np.float32)[groups, None])
+
+
+def _squared_lengths(rows: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", rows, rows))
