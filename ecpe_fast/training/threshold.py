@@ -1,7 +1,6 @@
 """Choosing the score that a pair must pass, on validation data."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -19,18 +18,27 @@ _ALONG_PLATEAU = 0.4
 
 def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
     """By pair F1 over the documents as they are, joined, and with their pairs cut out."""
-    documents = list(chain(*ordinary_forms(validation, model.text)))
+    plain, joined, cut = ordinary_forms(validation, model.text)
+    documents = plain + joined + cut
+    # Or else, where a document has many pairs, they would outvote the text that has none.
+    weights = [1] * len(plain + joined) + [_pairs_a_document(plain)] * len(cut)
     golds = [set(document.pairs or ()) for document in documents]
     predictions = model.predict_many(documents, threshold=_CHOICES[0])
     judged = [
-        (pair.score, pair[:2] in gold)
-        for gold, found in zip(golds, predictions, strict=True)
+        (pair.score, pair[:2] in gold, weight)
+        for gold, found, weight in zip(golds, predictions, weights, strict=True)
         for pair in found.pairs
     ]
-    scores, correct = np.array(judged).reshape(-1, 2).T
+    scores, correct, counts = np.array(judged).reshape(-1, 3).T
     if not correct.any():
         return UNTUNED
     passed = scores > _CHOICES[:, None]
-    f1 = 2 * (passed * correct).sum(1) / (passed.sum(1) + sum(map(len, golds)))
+    f1 = 2 * (passed * correct).sum(1) / ((passed * counts).sum(1) + sum(map(len, golds)))
     # The curve is flat and noisy, so a place on its plateau is a surer choice than its peak.
     return round(float(np.quantile(_CHOICES[f1 >= f1.max() - _NEARLY_BEST], _ALONG_PLATEAU)), 2)
+
+
+def _pairs_a_document(documents: Sequence[Document]) -> int:
+    """Of those that have any, rounded down."""
+    counts = [len(one.pairs) for one in documents if one.pairs]
+    return sum(counts) // max(len(counts), 1)

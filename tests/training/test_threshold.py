@@ -24,6 +24,13 @@ def test_it_falls_between_the_right_pairs_and_the_wrong_ones():
         assert wrong < 100 * choose_threshold(Reader(), validation) < right
 
 
+def test_many_pairs_a_document_do_not_outvote_an_invented_one():
+    """Taking the pairs that score 0.3 gains 2 of 10, but every cut document then gets a pair."""
+    clauses = ["90"] * 8 + ["30"] * 2 + ["40"]
+    validation = [Document(clauses, [(at, at) for at in range(10)])] * 12
+    assert choose_threshold(Reader(), validation) > 0.4
+
+
 def test_with_no_right_pair_nothing_is_chosen():
     assert choose_threshold(Reader(), [Document(["0", "70"], [(0, 0)])]) == UNTUNED
 
