@@ -32,7 +32,6 @@ def paper(model: str, vectors: str = "hf", count: int = 10) -> list[Run]:
 
 # † derived from the relative gains that the DQAN paper states.
 _TWO_STEP = {
-    "DQAN": "0.636†",
     "Indep": "0.5818",
     "Inter-CE": "0.5901",
     "Inter-EC": "0.6128",
@@ -46,6 +45,7 @@ TABLES = {
     "paper": Table(
         [Row("SLSN-U", paper("slsn"), "0.6545")]
         + [Row(f"SLSN-{name}", paper("slsn"), f1, only=name) for name, f1 in _DECODINGS.items()]
+        + [Row("DQAN, 3 seeds", folds(Run("dqan", "paper"), seeds=3), "0.636†")]
         + [Row(name, paper(name.lower()), f1) for name, f1 in _TWO_STEP.items()],
         ["best test epoch", "published", "emotion F1", "cause F1", "ECE F1", "candidate recall"],
     ),
@@ -62,6 +62,10 @@ TABLES = {
             Row("SLSN on `ecf`, `hf:`, 3 seeds", folds(Run(corpus="ecf"), 1, seeds=3)),
         ],
         ["lowest run", "joined by ten", "cut with a pair", "category accuracy", "file, MB"],
+    ),
+    "folds": Table(
+        [Row(f"fold {fold}", [Run(fold=fold, seed=s) for s in range(3)]) for fold in range(1, 11)],
+        ["lowest run", "precision", "recall"],
     ),
     "labels": Table(
         [
@@ -89,6 +93,8 @@ TABLES = {
 
 _MEANS = {
     "best test epoch": "best_test_epoch",
+    "precision": "precision",
+    "recall": "recall",
     "emotion F1": "emotion",
     "cause F1": "cause",
     "ECE F1": "ece",
