@@ -1,5 +1,7 @@
 """A batch's gradients, which are added to those of the weights."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import replace
 
