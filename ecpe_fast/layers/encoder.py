@@ -45,7 +45,11 @@ class WordsAsVectors:
         return WordsAsVectors(self.table, ids), offsets
 
     def through(self, layer: Dense, run: Run) -> Rows:
-        return layer(gather((self.table, None, self.ids), run), run), None, None
+        return layer(self.vectors(run), run), None, None
+
+    def vectors(self, run: Run) -> Floats:
+        """[words, dimension]: a copy, unless there are no ids."""
+        return gather((self.table, None, self.ids), run)
 
 
 class ClauseEncoder:

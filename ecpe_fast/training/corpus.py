@@ -20,7 +20,6 @@ class Lesson(NamedTuple):
 
     batch: Batch
     labels: Labels
-    words: WordsAsVectors  # the batch's
     sources: Ints  # [words]: the document that each came from, before any were joined
 
 
@@ -63,7 +62,7 @@ class Corpus:
         labels = Labels(emotion, cause, category, pairs, _as_array(whole.candidates))
         # Numbered afresh, so that a step's cost does not grow with the corpus.
         _, sources = np.unique(self._sources[clauses], return_inverse=True)
-        return Lesson(batch, labels, words, sources.repeat(np.diff(offsets)))
+        return Lesson(batch, labels, sources.repeat(np.diff(offsets)))
 
 
 def _as_array(pairs: list[tuple[int, int]]) -> Ints:

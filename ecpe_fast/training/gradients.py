@@ -9,7 +9,7 @@ import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.batches import Batch
-from ecpe_fast.layers import Run, Tape, WordsAsVectors, gather
+from ecpe_fast.layers import Run, Tape, WordsAsVectors
 from ecpe_fast.networks.network import Loss
 from ecpe_fast.training.corpus import Lesson
 
@@ -20,8 +20,8 @@ def backpropagate(
     """Returns the loss on the batch as it is.
 
     With a `nudge`, the batch goes through again with each document's word vectors moved in the
-    direction that raises the loss fastest (Miyato, Dai and Goodfellow, ICLR 2017). The whole move
-    is `nudge` times as long as one word's vector: a fixed length would drown narrow vectors.
+    direction that raises the loss fastest (adversarial training). The whole move is
+    `nudge` times as long as one word's vector: a fixed length would drown narrow vectors.
     """
 
     def one_pass(batch: Batch, *watched: Floats) -> tuple[float, list[Floats]]:
@@ -33,7 +33,8 @@ def backpropagate(
 
     if not nudge:
         return one_pass(lesson.batch)[0]
-    vectors = gather((lesson.words.table, None, lesson.words.ids), Run(threads))
+    assert isinstance(lesson.batch.words, WordsAsVectors)
+    vectors = lesson.batch.words.vectors(Run(threads))
     batch, masks = replace(lesson.batch, words=WordsAsVectors(vectors)), random.bit_generator.state
     value, (d_vectors,) = one_pass(batch, vectors)
     word_length = math.sqrt(_squared_lengths(vectors).sum() / max(len(vectors), 1))

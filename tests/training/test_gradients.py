@@ -29,15 +29,14 @@ def passes(stage, nudge):
     seen = []
 
     def loss(batch, labels, run):
-        seen.append(batch.words.dropped(0, run).table.copy())
+        seen.append(batch.words.vectors(run).copy())
         return stage.loss(batch, labels, run)
 
     return seen, backpropagate(loss, LESSON, nudge, np.random.default_rng(0), 1)
 
 
 def lesson_on(vectors):
-    words = WordsAsVectors(vectors)
-    return LESSON._replace(batch=replace(LESSON.batch, words=words), words=words)
+    return LESSON._replace(batch=replace(LESSON.batch, words=WordsAsVectors(vectors)))
 
 
 def test_joined_documents_stay_apart_as_sources():
@@ -86,9 +85,9 @@ def test_the_gradient_is_the_sum_of_both_passes_under_one_mask():
 
 
 def test_the_corpus_keeps_its_vectors():
-    before = LESSON.words.table.copy()
+    before = LESSON.batch.words.table.copy()
     passes(first_stage("slsn"), 1)
-    assert np.array_equal(LESSON.words.table, before)
+    assert np.array_equal(LESSON.batch.words.table, before)
 
 
 def test_only_the_default_preset_nudges():
