@@ -4,17 +4,17 @@
 __path__ = __import__("pkgutil").extend_path(__path__, __name__)
 
 from ecpe_fast import datasets, kernels, vectors
-from ecpe_fast.cross_validation import CrossValidation, FoldResult, cross_validate
-from ecpe_fast.documents import Document
+from ecpe_fast.analysis.scores import Score, Scores, score
+from ecpe_fast.documents import Document, SpanLabel
 from ecpe_fast.errors import DependencyError, Error, FileError, InputError, TrainingError
 from ecpe_fast.formats import read, write
+from ecpe_fast.inference.predictions import Clause, Emotion, Pair, Prediction
 from ecpe_fast.model import Model, load
-from ecpe_fast.model_file import Epoch
-from ecpe_fast.predictions import Clause, Emotion, Pair, Prediction
+from ecpe_fast.model.file import Epoch
 from ecpe_fast.report import Report
-from ecpe_fast.scoring import Score, Scores, score
 from ecpe_fast.settings import Settings
 from ecpe_fast.training import Interrupted, train
+from ecpe_fast.training.cross_validation import CrossValidation, FoldResult, cross_validate
 
 __version__ = "0.2.0"
 
@@ -37,6 +37,7 @@ __all__ = [
     "Score",
     "Scores",
     "Settings",
+    "SpanLabel",
     "TrainingError",
     "cross_validate",
     "datasets",

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import replacing
 from ecpe_fast.formats import read
+from ecpe_fast.storage.files import replacing
 
 _TIMEOUT_SECONDS = 30
 _LARGEST_FILE_BYTES = 4_000_000

@@ -1,18 +1,58 @@
 """A text as clauses, with its labels if it has any."""
 
 import operator
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Literal
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 from ecpe_fast.errors import InputError
+from ecpe_fast.text import Span, TextSettings, Unit
 
-Unit = Literal["clause", "utterance"]
+
+class SpanLabel(NamedTuple):
+    """One emotion in a text: the words that express it, and the words that say why."""
+
+    cue: Span
+    causes: tuple[Span, ...] = ()
+    category: str | None = None
+
+
+class Layout(NamedTuple):
+    """A text, and where each of its clauses stands in it."""
+
+    text: str
+    clause_spans: list[Span]
+
+    @classmethod
+    def of_lines(cls, clauses: Sequence[str]) -> "Layout":
+        """The clauses, one a line."""
+        starts = accumulate((len(clause) + 1 for clause in clauses), initial=0)
+        spans = [(start, start + len(one)) for start, one in zip(starts, clauses, strict=False)]
+        return cls("\n".join(clauses), spans)
+
+    def clause_of(self, span: Span) -> int:
+        """The clause that holds most of the span."""
+        clauses, (start, end) = self.clause_spans, span
+        first, last = (
+            max(bisect_right(clauses, at, key=operator.itemgetter(0)) - 1, 0)
+            for at in (start, end - 1)
+        )
+        if first >= last:
+            return first
+        return max(
+            range(first, last + 1),
+            key=lambda i: min(end, clauses[i][1]) - max(start, clauses[i][0]),
+        )
+
+
+SpanLabels = Iterable[SpanLabel | Mapping[str, Any]]
 
 
 @dataclass(init=False, slots=True)
 class Document:
-    """One text, cut into clauses. Clause indices count from 0.
+    """One text, cut into clauses. Clause indices and character offsets count from 0.
 
     Attributes:
         clauses: The clauses' text.
@@ -22,6 +62,10 @@ class Document:
         id: Any name, carried to predictions.
         unit: Whether the clauses are parts of sentences or whole turns of a conversation.
         segmented: The clauses already have spaces between their words.
+        speakers: Who says each clause, if that is known.
+        spans: Labels as offsets into `text`, or None. Unless `pairs` is given too, `pairs` and
+            `emotions` follow from them: a span stands for the clause that holds most of it.
+        raw: The text that the clauses were cut from, if `from_text` made the document.
     """
 
     clauses: list[str]
@@ -30,6 +74,9 @@ class Document:
     id: str | None
     unit: Unit
     segmented: bool
+    speakers: list[str] | None
+    spans: list[SpanLabel] | None
+    raw: Layout | None = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -40,17 +87,23 @@ class Document:
         *,
         unit: Unit = "clause",
         segmented: bool = False,
+        speakers: Iterable[str] | None = None,
+        spans: SpanLabels | None = None,
+        raw: Layout | None = None,
     ) -> None:
         self.id = None if id is None else str(id)
-        self.unit = unit
-        self.segmented = segmented
+        self.unit, self.segmented, self.raw = unit, segmented, raw
         if unit not in ("clause", "utterance"):
             raise self._fault(f"unit must be 'clause' or 'utterance', not {unit!r}")
-        if isinstance(clauses, str | bytes | Mapping) or not isinstance(clauses, Iterable):
-            raise self._fault(f"clauses must be a list of strings, not {type(clauses).__name__}")
-        self.clauses = list(clauses)
-        if not all(isinstance(clause, str) for clause in self.clauses):
-            raise self._fault("every clause must be a string")
+        self.clauses = self._strings("clause", clauses)
+        self.speakers = None if speakers is None else self._strings("speaker", speakers)
+        if self.speakers is not None and len(self.speakers) != len(self.clauses):
+            raise self._fault(
+                f"there are {len(self.speakers)} speakers for {len(self.clauses)} clauses"
+            )
+        self.spans = None if spans is None else self._span_labels(spans)
+        if self.spans is not None and pairs is None:
+            pairs, emotions = _clause_labels(self.spans, self.layout)
         try:
             self.pairs = (
                 None if pairs is None else sorted({(self._at(e), self._at(c)) for e, c in pairs})
@@ -66,15 +119,78 @@ class Document:
         if not all(isinstance(name, str) and name for name in self.emotions.values()):
             raise self._fault("every category must be a non-empty string")
 
+    @classmethod
+    def from_text(
+        cls,
+        text: str,
+        spans: SpanLabels | None = None,
+        id: str | int | None = None,
+        *,
+        unit: Unit = "clause",
+    ) -> "Document":
+        """Raw text, with labels such as `{"category": "anger", "cue": [5, 12], "causes": []}`."""
+        if not isinstance(text, str):
+            raise InputError(f"the text must be a string, not {type(text).__name__}")
+        raw = Layout(text, TextSettings(unit).spans(text))
+        clauses = [text[start:end] for start, end in raw.clause_spans]
+        return cls(clauses, id=id, unit=unit, spans=spans, raw=raw)
+
+    @property
+    def layout(self) -> Layout:
+        return self.raw or Layout.of_lines(self.clauses)
+
+    @property
+    def text(self) -> str:
+        """The raw text, or else the clauses, one a line."""
+        return self.raw.text if self.raw else "\n".join(self.clauses)
+
     @property
     def emotion_clauses(self) -> set[int]:
-        """The clauses that are the emotion of a pair or have a category."""
-        return {emotion for emotion, _ in self.pairs or ()} | self.emotions.keys()
+        """The clauses that are the emotion of a pair, have a category, or hold a cue."""
+        clauses = {emotion for emotion, _ in self.pairs or ()} | self.emotions.keys()
+        if self.spans:
+            clauses.update(map(self.layout.clause_of, (label.cue for label in self.spans)))
+        return clauses
 
     @property
     def cause_clauses(self) -> set[int]:
         """The clauses that are the cause of a pair."""
         return {cause for _, cause in self.pairs or ()}
+
+    def _strings(self, name: str, given: Iterable[str]) -> list[str]:
+        if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+            raise self._fault(f"{name}s must be a list of strings, not {type(given).__name__}")
+        strings = list(given)
+        if not all(isinstance(one, str) for one in strings):
+            raise self._fault(f"every {name} must be a string")
+        return strings
+
+    def _span_labels(self, given: SpanLabels) -> list[SpanLabel]:
+        text = self.text
+
+        def checked(span: Span) -> Span:
+            start, end = map(operator.index, span)
+            if not 0 <= start < end <= len(text):
+                raise self._fault(
+                    f"[{start}, {end}] is not a span of the text, which has {len(text)} characters"
+                )
+            if text[start:end].isspace():
+                raise self._fault(f"the span [{start}, {end}] holds only blanks")
+            return start, end
+
+        try:
+            labels = [SpanLabel(**one) if isinstance(one, Mapping) else one for one in given]
+            return [
+                SpanLabel(checked(one.cue), tuple(map(checked, one.causes)), one.category)
+                for one in labels
+            ]
+        except InputError:
+            raise
+        except (TypeError, ValueError, AttributeError):
+            raise self._fault(
+                "each span label must have a cue [start, end], and may have a category and a "
+                "list of causes [start, end]"
+            ) from None
 
     def _at(self, index: int) -> int:
         index = operator.index(index)
@@ -87,3 +203,16 @@ class Document:
 
     def _fault(self, cause: str) -> InputError:
         return InputError(cause if self.id is None else f"document {self.id}: {cause}")
+
+
+def _clause_labels(
+    labels: list[SpanLabel], layout: Layout
+) -> tuple[list[tuple[int, int]], dict[int, str]]:
+    pairs: list[tuple[int, int]] = []
+    categories: dict[int, dict[str, None]] = {}
+    for cue, causes, category in labels:
+        emotion = layout.clause_of(cue)
+        pairs += [(emotion, layout.clause_of(cause)) for cause in causes]
+        if category is not None:
+            categories.setdefault(emotion, {})[category] = None
+    return pairs, {at: "&".join(names) for at, names in categories.items()}

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ecpe_fast.archive import pack_strings, read_archive, unpack_strings, write_archive
 from ecpe_fast.documents import Document
+from ecpe_fast.storage.archive import pack_strings, read_archive, unpack_strings, write_archive
 from ecpe_fast.vectors import WordVectors
 from ecpe_fast.vectors.distillation import assemble, vocabulary_of
 from ecpe_fast.vectors.encoding import Encoding, encode

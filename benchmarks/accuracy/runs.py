@@ -11,7 +11,7 @@ from pathlib import Path
 import ecpe_fast
 from benchmarks.accuracy.distilled import distilled_vectors
 from benchmarks.raw_text import typed_clauses
-from ecpe_fast.files import replacing
+from ecpe_fast.storage.files import replacing
 from ecpe_fast.training.examples import ordinary_forms
 
 BERT = {"sina": "hf:google-bert/bert-base-chinese", "ecf": "hf:google-bert/bert-base-uncased"}

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from ecpe_fast import throughput
-from ecpe_fast.cli import info, outputs
+from ecpe_fast.cli import info, outputs, throughput
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import note
 

@@ -9,8 +9,8 @@ from ecpe_fast import formats
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import counted, note
-from ecpe_fast.documents import Unit
 from ecpe_fast.formats.writing import SUFFIXES
+from ecpe_fast.text import Unit
 
 
 def add_options(parser: ArgumentParser) -> None:

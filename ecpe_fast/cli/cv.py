@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
-from ecpe_fast.cross_validation import cross_validate
 from ecpe_fast.errors import InputError
+from ecpe_fast.training.cross_validation import cross_validate
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -3,14 +3,14 @@
 from argparse import ArgumentParser, Namespace
 
 from ecpe_fast import datasets
+from ecpe_fast.analysis.scores import categories_in, score
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli import outputs
 from ecpe_fast.cli.terminal import note
 from ecpe_fast.cli.writers import pair_in_words
 from ecpe_fast.documents import Document
-from ecpe_fast.predictions import Pair
+from ecpe_fast.inference.predictions import Pair
 from ecpe_fast.report import Report
-from ecpe_fast.scoring import categories_in, score
 from ecpe_fast.training import train
 
 _TEST_EVERY = 5

@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
+from ecpe_fast.analysis.scores import score
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.predict import note_unanswered
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.predictions import Prediction
+from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.report import Report
-from ecpe_fast.scoring import score
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from ecpe_fast import __version__, formats, throughput
-from ecpe_fast.cli import inputs, outputs
+from ecpe_fast import __version__, formats
+from ecpe_fast.cli import inputs, outputs, throughput
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import aligned
 from ecpe_fast.cli.train import held_out

@@ -11,8 +11,8 @@ from typing import Any
 
 from ecpe_fast.cli.terminal import visible
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import replacing
 from ecpe_fast.formats.source import suffix_of
+from ecpe_fast.storage.files import replacing
 
 STANDARD = "-"  # stdin or stdout, in place of a file's name
 

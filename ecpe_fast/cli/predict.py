@@ -12,7 +12,7 @@ from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import counted, is_watched, note
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import Record
-from ecpe_fast.predictions import Prediction
+from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.report import Report
 
 # Texts are answered in groups, which is faster than singly and keeps memory flat.

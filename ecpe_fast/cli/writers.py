@@ -12,7 +12,7 @@ from ecpe_fast.cli.terminal import note, one_line
 from ecpe_fast.formats import Record
 from ecpe_fast.formats.delimited import cell
 from ecpe_fast.formats.records import id_in
-from ecpe_fast.predictions import Emotion, Pair, Prediction
+from ecpe_fast.inference.predictions import Emotion, Pair, Prediction
 from ecpe_fast.report.texts import WHY_NONE as _WHY_NONE
 
 Answers = Sequence[Prediction | None]  # None for a text that is over a limit
@@ -51,7 +51,7 @@ class TextWriter(Writer):
         lines = [one_line(f"{name_of(record)}: {text}")]
         if found and found.emotions:
             lines += map(pair_in_words, found.pairs)
-            for _, text, score, category in _without_cause(found):
+            for _, text, score, category, *_ in _without_cause(found):
                 lines.append(
                     one_line(f'{category or "emotion"} {score:.2f}  "{text}" (no cause found)')
                 )
@@ -94,12 +94,12 @@ class JsonLinesWriter(Writer):
             f'{{"emotion": {emotion + 1}, "cause": {cause + 1}, '
             f'"emotion_text": {clauses[emotion]}, "cause_text": {clauses[cause]}, '
             f'"score": {score:.4f}, "category": {quote(category) if category else "null"}}}'
-            for emotion, cause, _, _, score, category in found.pairs
+            for emotion, cause, _, _, score, category, *_ in found.pairs
         ]
         emotions = [
             f'{{"clause": {clause + 1}, "text": {clauses[clause]}, "score": {score:.4f}, '
             f'"category": {quote(category) if category else "null"}}}'
-            for clause, _, score, category in found.emotions
+            for clause, _, score, category, *_ in found.emotions
         ]
         return (
             f'{{"row": {number}{start}, "status": "{found.status}", '
@@ -157,7 +157,7 @@ class CsvRowsWriter(Writer):
         if not found.pairs:
             return f"{start},{found.status},,,,,,,{alone}\r\n"
         rows = []
-        for emotion, cause, emotion_text, cause_text, score, category in found.pairs:
+        for emotion, cause, emotion_text, cause_text, score, category, *_ in found.pairs:
             rows.append(
                 f"{start},ok,{emotion + 1},{cause + 1},{cell(emotion_text)},{cell(cause_text)},"
                 f"{cell(category)},{score:.4f},{alone}\r\n"
@@ -176,7 +176,7 @@ SUFFIXES = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "text"
 
 
 def pair_in_words(pair: Pair) -> str:
-    _, _, emotion, cause, score, category = pair
+    _, _, emotion, cause, score, category, *_ = pair
     why = "is its own cause" if pair.emotion == pair.cause else f'<- "{cause}"'
     return one_line(f'{category or "emotion"} {score:.2f}  "{emotion}" {why}')
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import BinaryIO
 
-from ecpe_fast.documents import Document, Unit
+from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats.labels import category, pair_indices
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, quoted
+from ecpe_fast.text import Unit
 
 _CLAUSE_START = r"\s*\d+\s*([,|])"
 _CLAUSE = re.compile(_CLAUSE_START)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ecpe_fast.documents import Document, Unit
+from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.text import TextSettings
+from ecpe_fast.text import TextSettings, Unit
 
 # What each format's reader yields: the content, the other columns and the line.
 Entry = tuple[str | Document, dict[str, Any], int]

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from ecpe_fast.documents import Document, Unit
+from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats.delimited import CsvWriter
 from ecpe_fast.formats.labels import category, pair_indices, tidy, whole_number
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, column_key, quoted
 from ecpe_fast.formats.tables import Table
+from ecpe_fast.text import Unit
 
 COLUMNS = ("document", "clause", "text", "emotion", "causes", "done")
 # Written only when some document differs from the default.

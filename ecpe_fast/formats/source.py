@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import PathLike
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.text import limits
 
 PathOrStream = PathLike | BinaryIO

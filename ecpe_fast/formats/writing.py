@@ -8,10 +8,10 @@ from typing import Literal
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import replacing
 from ecpe_fast.formats import benchmark, json_forms, sheet
 from ecpe_fast.formats.reading import stream
 from ecpe_fast.formats.source import PathOrStream, name_of, suffix_of
+from ecpe_fast.storage.files import replacing
 
 WriteFormat = Literal["benchmark", "jsonl", "sheet"]
 

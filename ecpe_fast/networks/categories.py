@@ -5,8 +5,8 @@ say little about it unless they are trained to, and that would change the papers
 """
 
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.layers import AttentionPooling, Dense, Parameters, Run, cross_entropy, gather
+from ecpe_fast.networks.batches import Batch, Labels
 
 _WIDTH = 32
 _DROPOUT = 0.3

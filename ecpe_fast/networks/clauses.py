@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch
 from ecpe_fast.layers import (
     BiLSTM,
     ClauseEncoder,
@@ -14,6 +13,7 @@ from ecpe_fast.layers import (
     dropout,
     softmax,
 )
+from ecpe_fast.networks.batches import Batch
 from ecpe_fast.settings import Settings
 
 SIDES = ("emotion", "cause")

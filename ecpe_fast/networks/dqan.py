@@ -10,7 +10,6 @@ from typing import ClassVar
 import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints, expand
-from ecpe_fast.batches import Batch
 from ecpe_fast.layers import (
     AttentionPooling,
     Dense,
@@ -26,6 +25,7 @@ from ecpe_fast.layers import (
     question_attention,
     take,
 )
+from ecpe_fast.networks.batches import Batch
 from ecpe_fast.networks.clauses import SIDES
 from ecpe_fast.networks.recipes import DEFAULT
 from ecpe_fast.networks.two_step import TWO_STEP_PAPER, WEIGHTED, Distances, TwoStep

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.layers import Dense, Parameters, Run
+from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.networks.categories import Categoriser
 from ecpe_fast.settings import Settings
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.layers import (
     PYTORCH,
     BiLSTM,
@@ -20,6 +19,7 @@ from ecpe_fast.layers import (
     softmax,
     window_attention,
 )
+from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.networks.clauses import SIDES, Classified, ClauseClassifier, Encoders
 from ecpe_fast.networks.network import Evidence, Network, Stage
 from ecpe_fast.networks.recipes import DEFAULT, PAPER

@@ -9,7 +9,6 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints, expand
-from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.layers import (
     GLOROT,
     ClauseEncoder,
@@ -25,6 +24,7 @@ from ecpe_fast.layers import (
     softmax,
     take,
 )
+from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.networks.clauses import SIDES, Classified, ClauseClassifier, Encoders
 from ecpe_fast.networks.network import Evidence, Network, Stage
 from ecpe_fast.networks.recipes import PAPER

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from ecpe_fast.analysis.scores import Documents, Scores, documents_in, score
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
-from ecpe_fast.files import PathLike, replacing
-from ecpe_fast.predictions import Prediction
+from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.report import summary, texts
-from ecpe_fast.scoring import Documents, Scores, documents_in, score
+from ecpe_fast.storage.files import PathLike, replacing
 
 _MOST_CHARACTERS = 10_000_000  # of markup, after which no further text is shown
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ecpe_fast.predictions import Pair, Prediction
+from ecpe_fast.analysis.scores import Score, Scores
+from ecpe_fast.inference.predictions import Pair, Prediction
 from ecpe_fast.report.markup import as_text
-from ecpe_fast.scoring import Score, Scores
 
 _EXAMPLE_CHARACTERS = 90
 _FARTHEST = 3  # pairs this far apart, or farther, share a row

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ecpe_fast.documents import Document
-from ecpe_fast.predictions import Prediction
+from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.report.markup import as_text
 
 # What to say, by status, of a text in which nothing was found.
@@ -80,7 +80,7 @@ def _tags(found: Prediction, links: list[_Link], gold: Document | None) -> dict[
     tags = defaultdict(list)
     categories = {emotion.clause: emotion.category for emotion in found.emotions}
     paired = {pair.emotion for pair in found.pairs}
-    for at, _, certainty, category in found.emotions:
+    for at, _, certainty, category, *_ in found.emotions:
         if category:
             tags[at].append(f'<span class="ecpe-category">{as_text(category)}</span>')
         if at not in paired:

@@ -1,5 +1,5 @@
 """Raw text to clauses, and clauses to words."""
 
-from ecpe_fast.text.settings import TextSettings, words_in
+from ecpe_fast.text.settings import Span, TextSettings, Unit, words_in
 
-__all__ = ["TextSettings", "words_in"]
+__all__ = ["Span", "TextSettings", "Unit", "words_in"]

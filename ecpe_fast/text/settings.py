@@ -4,18 +4,27 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal, Protocol
 
-from ecpe_fast.documents import Document, Unit
 from ecpe_fast.errors import InputError
 from ecpe_fast.text import limits
 from ecpe_fast.text.characters import PUNCTUATION_WORD
 from ecpe_fast.text.clauses import CLAUSE, UTTERANCE
 from ecpe_fast.text.words import as_lines, spaced
 
+Span = tuple[int, int]  # (start, end) in a string
+Unit = Literal["clause", "utterance"]
+
 _STOP = re.compile(r"[,.;!?](?![0-9A-Za-z])|[，。；！？]")
 # Punctuated text has a mark in nearly every clause; stripped text has strays in about 1 in 200.
 _PUNCTUATED_SHARE = 0.05
 _PIECE_CHARACTERS = 1_000_000
+
+
+class _Clauses(Protocol):
+    clauses: list[str]
+    unit: Unit
+    segmented: bool
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,7 @@ class TextSettings:
             raise InputError(f"unit must be 'clause' or 'utterance', not {self.unit!r}")
 
     @classmethod
-    def infer(cls, documents: Iterable[Document]) -> "TextSettings":
+    def infer(cls, documents: Iterable[_Clauses]) -> "TextSettings":
         """The settings under which raw text looks like these training documents."""
         units: set[Unit] = set()
         clauses = punctuated = 0
@@ -53,7 +62,7 @@ class TextSettings:
             punctuation=punctuated >= _PUNCTUATED_SHARE * clauses,
         )
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
+    def spans(self, text: str) -> list[Span]:
         """The (start, end) of each clause or utterance, with its closing punctuation."""
         if len(text) > limits.TEXT_CHARACTERS:
             raise limits.exceeded(limits.TEXT_CHARACTERS, "characters a text")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ecpe_fast.analysis.scores import categories_in
 from ecpe_fast.arrays import Ints, offsets_of
-from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.documents import Document
 from ecpe_fast.layers import WordsAsVectors
-from ecpe_fast.scoring import categories_in
+from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.training.examples import Example, join
 from ecpe_fast.vectors import WordVectors
 

@@ -7,13 +7,13 @@ from numbers import Integral
 
 import numpy as np
 
+from ecpe_fast.analysis.scores import Documents, categories_in, documents_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
-from ecpe_fast.files import PathLike
 from ecpe_fast.formats import stream
-from ecpe_fast.model import Text, parse
-from ecpe_fast.scoring import Documents, categories_in, documents_in
-from ecpe_fast.text import TextSettings, words_in
+from ecpe_fast.inference.parsing import ParsedText, Text
+from ecpe_fast.storage.files import PathLike
+from ecpe_fast.text import TextSettings
 
 MOST_CATEGORIES = 1000
 
@@ -64,7 +64,7 @@ class TrainingData:
         elif not isinstance(unlabelled, Iterable):
             raise InputError("unlabelled must be a file's path or a list of texts")
         texts = chain((one for one in given if one.pairs is None), unlabelled)
-        every = chain(self.words, (words_in(parse(text, self.text).spaced) for text in texts))
+        every = chain(self.words, (ParsedText(text, self.text).words for text in texts))
         spellings: dict[str, str] = {}  # one string for each word, however often it appears
         self.sentences = [
             [spellings.setdefault(word, word) for clause in clauses for word in clause]

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch
 from ecpe_fast.layers import Run, Tape, WordsAsVectors
+from ecpe_fast.networks.batches import Batch
 from ecpe_fast.networks.network import Loss
 from ecpe_fast.training.corpus import Lesson
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch
 from ecpe_fast.errors import TrainingError
 from ecpe_fast.layers import Run
 from ecpe_fast.networks import Network
+from ecpe_fast.networks.batches import Batch
 from ecpe_fast.settings import Settings
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.examples import Example, epoch_of

@@ -4,7 +4,7 @@ import sys
 from typing import Any
 
 from ecpe_fast.model import Model
-from ecpe_fast.model_file import Epoch
+from ecpe_fast.model.file import Epoch
 from ecpe_fast.training.data import TrainingData
 
 _BAR = "{desc} {percentage:3.0f}%|{bar}| epoch {n:.0f}/{total} [{elapsed}<{remaining}{postfix}]"

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecpe_fast import cpu
+from ecpe_fast.analysis.scores import Documents, Scores
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import InputError, TrainingError
-from ecpe_fast.files import PathLike
-from ecpe_fast.model import Model, Text
-from ecpe_fast.model_file import Contents, Epoch
+from ecpe_fast.inference.parsing import Text
+from ecpe_fast.model import Model
+from ecpe_fast.model.file import Contents, Epoch
 from ecpe_fast.networks import settings_for
-from ecpe_fast.scoring import Documents, Scores
 from ecpe_fast.settings import Settings
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData, checked_seed
 from ecpe_fast.training.loop import fit

@@ -10,7 +10,7 @@ import numpy as np
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
-from ecpe_fast.files import PathLike
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.text import TextSettings
 from ecpe_fast.vectors.encoding import Encoding, encode
 from ecpe_fast.vectors.pieces import spelling

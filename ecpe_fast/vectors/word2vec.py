@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ecpe_fast.archive import ZIP_MAGIC
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import PathLike
+from ecpe_fast.storage.archive import ZIP_MAGIC
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.vectors.selection import Selection
 from ecpe_fast.vectors.word_vectors import WordVectors, check_dimension
 

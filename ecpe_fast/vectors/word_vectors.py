@@ -7,9 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecpe_fast import _native
-from ecpe_fast.archive import Arrays, pack_strings, read_archive, unpack_strings, write_archive
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import PathLike
+from ecpe_fast.storage.archive import (
+    Arrays,
+    pack_strings,
+    read_archive,
+    unpack_strings,
+    write_archive,
+)
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.vectors.pieces import NGrams, Pieces, WordPieces, spelling
 from ecpe_fast.vectors.unknown import fixed_random
 

@@ -16,6 +16,8 @@ import ecpe_fast
 from ecpe_fast import Emotion, Pair, Prediction
 from ecpe_fast.cli import writers
 from ecpe_fast.formats import Record
+from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.text import TextSettings
 
 ANGRY = "The hotel added a cleaning fee without telling us, so I left angry."
 
@@ -142,9 +144,9 @@ def test_memory_is_flat(cli, model_path):
 
 
 def _found(text, pairs=1):
-    found = Prediction(None, [text], [[]], None, coverage=1 / 3)
-    found.pairs = [Pair(0, 0, text, text, 2 / 3, text or None)] * pairs
-    found.emotions = [Emotion(0, text, 0.5, None)]
+    found = Prediction(ParsedText([text], TextSettings()), coverage=1 / 3)
+    found.pairs = [Pair(0, 0, text, text, 2 / 3, text or None, (0, 1), (0, 1))] * pairs
+    found.emotions = [Emotion(0, text, 0.5, None, (0, 1))]
     return found
 
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from ecpe_fast import kernels
 from ecpe_fast.arrays import offsets_of
-from ecpe_fast.batches import Batch, Labels
 from ecpe_fast.layers import PYTORCH, Parameters, Run, Tape, WordsAsVectors
 from ecpe_fast.networks import MODELS, settings_for
+from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.networks.categories import Categoriser
 from ecpe_fast.training.optimiser import Optimiser
 

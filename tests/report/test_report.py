@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecpe_fast import Document, Emotion, InputError, Pair, Prediction
+from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.report import Report
+from ecpe_fast.text import TextSettings
 
 CLAUSES = ["It rained.", "The roof leaked,", "so I was upset.", "We left."]
 
@@ -29,9 +31,14 @@ class Page(HTMLParser):
 
 
 def prediction(pairs=((2, 1),), clauses=CLAUSES, category="sadness", id=None):
-    found = Prediction(id, clauses, [[] for _ in clauses], None)
-    found.pairs = [Pair(e, c, clauses[e], clauses[c], 0.75, category) for e, c in pairs]
-    found.emotions = [Emotion(e, clauses[e], 0.9, category) for e in sorted({e for e, _ in pairs})]
+    found = Prediction(ParsedText(Document(clauses, id=id), TextSettings()))
+    spans = found.source.layout.clause_spans
+    found.pairs = [
+        Pair(e, c, clauses[e], clauses[c], 0.75, category, spans[e], spans[c]) for e, c in pairs
+    ]
+    found.emotions = [
+        Emotion(e, clauses[e], 0.9, category, spans[e]) for e in sorted({e for e, _ in pairs})
+    ]
     return found
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import ecpe_fast
-from ecpe_fast.model_file import FORMAT_VERSION
+from ecpe_fast.model.file import FORMAT_VERSION
 from ecpe_fast.networks import MODELS
 from tests.stories import reloaded
 

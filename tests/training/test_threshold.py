@@ -1,5 +1,5 @@
-from ecpe_fast import Document, Pair
-from ecpe_fast.model import parse
+from ecpe_fast import Document, Pair, Prediction
+from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import TextSettings
 from ecpe_fast.training.threshold import UNTUNED, choose_threshold
 from tests.stories import TEST, train
@@ -12,9 +12,11 @@ class Reader:
 
     def predict_many(self, documents, threshold):
         for document in documents:
-            found = parse(document, self.text)
+            found = Prediction(ParsedText(document, self.text))
             scores = enumerate(int(clause) / 100 for clause in document.clauses)
-            found.pairs = [Pair(at, at, "", "", s, None) for at, s in scores if s > threshold]
+            found.pairs = [
+                Pair(at, at, "", "", s, None, (0, 0), (0, 0)) for at, s in scores if s > threshold
+            ]
             yield found
 
 

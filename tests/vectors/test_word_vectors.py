@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecpe_fast.archive import write_archive
 from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.storage.archive import write_archive
 from ecpe_fast.vectors import WordVectors, build
 from ecpe_fast.vectors.pieces import NGrams, WordPieces
 

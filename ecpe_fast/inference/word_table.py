@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, aligned_zeros
-from ecpe_fast.batches import Batch
 from ecpe_fast.layers import Dense, Rows, Run
+from ecpe_fast.networks.batches import Batch
 from ecpe_fast.vectors import WordVectors
 
 TABLE_BYTES = 128 << 20

@@ -7,12 +7,18 @@ from typing import Any
 import numpy as np
 
 from ecpe_fast import networks
-from ecpe_fast.archive import Arrays, pack_strings, read_archive, unpack_strings, write_archive
+from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import Error, FileError, InputError
-from ecpe_fast.files import PathLike
-from ecpe_fast.scoring import Scores
 from ecpe_fast.settings import Settings
+from ecpe_fast.storage.archive import (
+    Arrays,
+    pack_strings,
+    read_archive,
+    unpack_strings,
+    write_archive,
+)
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.text import TextSettings
 from ecpe_fast.vectors import WordVectors
 

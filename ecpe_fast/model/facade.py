@@ -1,28 +1,28 @@
 """A trained model: text in, emotions and causes out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
-from ecpe_fast import cpu, model_file
-from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.batches import Batch
-from ecpe_fast.decoding import decode, mean
-from ecpe_fast.documents import Document
-from ecpe_fast.errors import InputError
-from ecpe_fast.files import PathLike
-from ecpe_fast.layers import Run
-from ecpe_fast.model_file import Contents
-from ecpe_fast.networks import decoding_of
-from ecpe_fast.predictions import Prediction
-from ecpe_fast.scoring import Documents, Scores, documents_in, score
-from ecpe_fast.settings import checked
-from ecpe_fast.text import TextSettings
-from ecpe_fast.text.characters import HAN
-from ecpe_fast.word_table import WordTable
+import numpy as np
 
-Text = str | Sequence[str] | Document
+from ecpe_fast import cpu
+from ecpe_fast.analysis.scores import Documents, Scores, documents_in, score
+from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.errors import InputError
+from ecpe_fast.inference.decoding import decode, mean
+from ecpe_fast.inference.parsing import ParsedText, Text
+from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.inference.word_table import WordTable
+from ecpe_fast.layers import Run, softmax
+from ecpe_fast.model import file as model_file
+from ecpe_fast.model.file import Contents
+from ecpe_fast.networks import decoding_of
+from ecpe_fast.networks.batches import Batch
+from ecpe_fast.settings import checked
+from ecpe_fast.storage.files import PathLike
+from ecpe_fast.text.characters import HAN
 
 PRECISIONS = ("fp32", "int8")
 
@@ -75,7 +75,9 @@ class Model:
             threshold: The score that a pair must pass: higher for precision, lower for recall.
             decoding: How pairs are scored, such as SLSN's E, C, I or U.
         """
-        return self._predict([parse(text, self.text)], *self._rules(threshold, decoding))[0]
+        return self._predict(
+            [Prediction(ParsedText(text, self.text))], *self._rules(threshold, decoding)
+        )[0]
 
     def predict_many(
         self, texts: Iterable[Text], *, threshold: float | None = None, decoding: str | None = None
@@ -124,8 +126,9 @@ class Model:
         rows = 0
         try:
             for text in texts:
-                batch.append(parsed := parse(text, self.text))
-                rows += parsed.spaced.count(" ") + 2 * len(parsed.clause_texts) + 1
+                parsed = ParsedText(text, self.text)
+                rows += parsed.spaced.count(" ") + 2 * parsed.spaced.count("\n") + 3
+                batch.append(Prediction(parsed))
                 if rows >= _BATCH_ROWS:
                     yield batch
                     batch, rows = [], 0
@@ -143,12 +146,12 @@ class Model:
         if table is None or table.is_stale:
             layers = [layer for network in self._networks for layer in network.word_layers]
             table = self._table = WordTable(self.vectors, self.vocabulary, layers)
-        batch, coverages = table.batch([one.spaced for one in found], self._run)
+        batch, coverages = table.batch([one.source.spaced for one in found], self._run)
         for one, coverage in zip(found, coverages, strict=True):
             one.coverage = coverage or 0.0
             if coverage is None:
                 one.status = "empty"
-            elif coverage < MIN_COVERAGE and not self._knows_characters(one.spaced):
+            elif coverage < MIN_COVERAGE and not self._knows_characters(one.source.spaced):
                 one.status = "unfamiliar"
         # An ensemble's mean may pass the threshold where one member's score is far below it.
         floor = threshold if len(self._networks) == 1 else 0
@@ -166,20 +169,11 @@ class Model:
     def _han(self) -> frozenset[str]:
         return frozenset(HAN.findall("".join(self.vocabulary)))
 
-    def _categorise(self, batch: Batch, clauses: Ints) -> list[str]:
+    def _categorise(self, batch: Batch, clauses: Ints) -> list[tuple[str, float]]:
         logits = [n.categoriser(batch, clauses, self._run) for n in self._networks if n.categoriser]
-        return [self.categories[best] for best in sum(logits[1:], logits[0]).argmax(1).tolist()]
-
-
-def parse(text: Text, settings: TextSettings) -> Prediction:
-    """A prediction with the text's clauses and words, and nothing found yet."""
-    if isinstance(text, str):
-        spans = settings.spans(text)
-        clauses = [text[start:end] for start, end in spans]
-        return Prediction(None, clauses, settings.spaced(clauses, False), (text, spans))
-    document = text if isinstance(text, Document) else Document(text)
-    spaced = settings.spaced(document.clauses, document.segmented)
-    return Prediction(document.id, list(document.clauses), spaced, None)
+        shares = softmax(np.mean(logits, 0), self._run)
+        names = [self.categories[best] for best in shares.argmax(1).tolist()]
+        return list(zip(names, shares.max(1).tolist(), strict=True))
 
 
 def load(path: PathLike, *, precision: str = "fp32", threads: int | None = None) -> Model:

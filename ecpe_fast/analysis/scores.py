@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from ecpe_fast.decoding import CLAUSE_THRESHOLD
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
-from ecpe_fast.files import PathLike
 from ecpe_fast.formats import read
 from ecpe_fast.formats.labels import tidy
-from ecpe_fast.predictions import Prediction
+from ecpe_fast.inference.predictions import CLAUSE_THRESHOLD, Prediction
+from ecpe_fast.storage.files import PathLike
 
 Documents = Iterable[Document] | PathLike
 Predicted = Prediction | Document | Sequence[tuple[int, int]]

@@ -1,12 +1,15 @@
-"""What a model finds in one text. Clause indices count from 0, and scores lie in [0, 1]."""
+"""What a model finds in one text. Indices and offsets count from 0, and scores lie in [0, 1]."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from ecpe_fast.arrays import offsets_of
-from ecpe_fast.text import words_in
+from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.text import Span
 
 Status = Literal["ok", "empty", "unfamiliar"]
+
+# The clause classifiers' argmax.
+CLAUSE_THRESHOLD = 0.5
 
 
 class Clause(NamedTuple):
@@ -19,7 +22,11 @@ class Clause(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """An emotion clause and a clause that causes it. They may be the same."""
+    """An emotion and a cause of it.
+
+    The spans are (start, end) in `Prediction.text`, and the texts are those slices. `emotion` and
+    `cause` are the clauses that hold most of each span, and may be the same.
+    """
 
     emotion: int
     cause: int
@@ -27,15 +34,20 @@ class Pair(NamedTuple):
     cause_text: str
     score: float
     category: str | None
+    emotion_span: Span
+    cause_span: Span
+    category_score: float | None = None
 
 
 class Emotion(NamedTuple):
-    """An emotion clause, with the clause classifier's score."""
+    """An emotion, with the score that it is one and, if so, that it is of this category."""
 
     clause: int
     text: str
     score: float
     category: str | None
+    span: Span
+    category_score: float | None = None
 
 
 @dataclass(slots=True)
@@ -43,46 +55,42 @@ class Prediction:
     """The emotions and causes of one text.
 
     Attributes:
-        id: The document's, if it had one.
-        clause_texts: Each clause's text: a cheap way to `clauses`' `.text`.
-        spaced: The words that the model saw, a line a clause.
         status: `ok`; `empty` if the text has no words; `unfamiliar` if the model's training
             hardly covers them, as in another language. The last two have no pairs.
         coverage: The share of its words met in training, leaving out numbers and punctuation.
         pairs: In the order of the text.
-        emotions: Every emotion clause found, with a cause or without.
+        emotions: Every emotion found, with a cause or without.
         causes: The clauses that the cause classifier picks, in a pair or not.
-        candidates: The (emotion, cause) pairs that step one proposed; None for SLSN.
+        candidates: The (emotion, cause) pairs that step one proposed; None without that step.
     """
 
-    id: str | None
-    clause_texts: list[str]
-    spaced: str = field(repr=False)
-    _raw: tuple[str, list[tuple[int, int]]] | None = field(repr=False)  # a str and its spans
+    source: ParsedText = field(repr=False)
     status: Status = "ok"
     coverage: float = 0.0
     pairs: list[Pair] = field(default_factory=list)
     emotions: list[Emotion] = field(default_factory=list)
     causes: list[int] = field(default_factory=list)
     candidates: list[tuple[int, int]] | None = None
-    _clauses: list[Clause] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def id(self) -> str | None:
+        """The document's, if it had one."""
+        return self.source.id
 
     @property
     def text(self) -> str:
         """The string that was given, or else the clauses, one a line."""
-        return self._raw[0] if self._raw else "\n".join(self.clause_texts)
+        return self.source.text
+
+    @property
+    def clause_texts(self) -> list[str]:
+        return self.source.clauses
 
     @property
     def clauses(self) -> list[Clause]:
-        """Made on first use, since bulk prediction seldom needs them."""
-        if self._clauses is None:
-            self._clauses = [
-                Clause(text, words, *span)
-                for text, words, span in zip(
-                    self.clause_texts, words_in(self.spaced), self._spans(), strict=False
-                )
-            ]
-        return self._clauses
+        source = self.source
+        parts = zip(source.clauses, source.words, source.layout.clause_spans, strict=False)
+        return [Clause(text, words, *span) for text, words, span in parts]
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. As in every file of ours, clause numbers here count from 1."""
@@ -97,14 +105,20 @@ class Prediction:
                     "cause": pair.cause + 1,
                     "emotion_text": pair.emotion_text,
                     "cause_text": pair.cause_text,
-                    "score": round(pair.score, 4),
-                    "category": pair.category,
+                    "emotion_span": list(pair.emotion_span),
+                    "cause_span": list(pair.cause_span),
+                    **_verdict(pair),
                 }
                 for pair in self.pairs
             ],
             "emotions": [
-                {"clause": clause + 1, "text": text, "score": round(score, 4), "category": category}
-                for clause, text, score, category in self.emotions
+                {
+                    "clause": one.clause + 1,
+                    "text": one.text,
+                    "span": list(one.span),
+                    **_verdict(one),
+                }
+                for one in self.emotions
             ],
         }
 
@@ -113,11 +127,10 @@ class Prediction:
 
         return Report([self])._repr_html_()
 
-    def _spans(self) -> list[tuple[int, int]]:
-        if self._raw:
-            return self._raw[1]
-        starts = offsets_of(len(text) + 1 for text in self.clause_texts).tolist()
-        return [
-            (start, start + len(text))
-            for start, text in zip(starts, self.clause_texts, strict=False)
-        ]
+
+def _verdict(found: Pair | Emotion) -> dict[str, Any]:
+    return {
+        "score": round(found.score, 4),
+        "category": found.category,
+        "category_score": found.category_score and round(found.category_score, 4),
+    }

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecpe_fast.archive import pack_strings, read_archive, unpack_strings, write_archive
 from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.storage.archive import pack_strings, read_archive, unpack_strings, write_archive
 
 HEADER = {"name": "模型", "sizes": [1, 2.5, None]}
 ARRAYS = {

@@ -15,12 +15,9 @@ GOLD = [
 
 def prediction(pairs, emotions=(), causes=(), candidates=None):
     return Prediction(
-        None,
-        CLAUSES,
-        [],
-        None,
-        pairs=[Pair(e, c, "", "", 0.9, None) for e, c in pairs],
-        emotions=[Emotion(at, "", chance, category) for at, chance, category in emotions],
+        ParsedText(CLAUSES, TextSettings()),
+        pairs=[Pair(e, c, "", "", 0.9, None, (0, 0), (0, 0)) for e, c in pairs],
+        emotions=[Emotion(at, "", chance, category, (0, 0)) for at, chance, category in emotions],
         causes=list(causes),
         candidates=candidates,
     )

@@ -3,7 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from ecpe_fast import InputError, throughput
+from ecpe_fast import InputError
+from ecpe_fast.cli import throughput
 
 
 def test_synthetic_documents_have_the_corpus_shape():

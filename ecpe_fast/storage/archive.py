@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import PathLike, checked_path, replacing
+from ecpe_fast.storage.files import PathLike, checked_path, replacing
 
 Arrays = dict[str, NDArray[Any]]
 

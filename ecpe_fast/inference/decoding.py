@@ -8,11 +8,8 @@ import numpy as np
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.inference.predictions import CLAUSE_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.networks import Evidence
-from ecpe_fast.predictions import Emotion, Pair, Prediction
-
-# The clause classifiers' argmax.
-CLAUSE_THRESHOLD = 0.5
 
 
 def mean(members: Sequence[Evidence]) -> Evidence:
@@ -27,7 +24,7 @@ def decode(
     evidence: Evidence,
     documents: Ints,
     threshold: float,
-    categorise: Callable[[Ints], list[str]] | None,
+    categorise: Callable[[Ints], list[tuple[str, float]]] | None,
     found: Sequence[Prediction],
 ) -> None:
     """Fill in each of `found`, the documents of the batch, whose status is `ok`."""
@@ -45,19 +42,24 @@ def decode(
     pairs = above(evidence.pairs, threshold)
     emotions = {cell[2]: cell[:2] for cell in above(evidence.emotion, CLAUSE_THRESHOLD) + pairs}
     rows = sorted(emotions)
-    category = {}
+    category: dict[int, tuple[str | None, float | None]] = dict.fromkeys(rows, (None, None))
     if categorise and rows:
         category = dict(zip(rows, categorise(np.array(rows)), strict=True))
     for row in rows:
         document, at = emotions[row]
         score = evidence.emotion.item(row)
-        document.emotions.append(Emotion(at, document.clause_texts[at], score, category.get(row)))
+        (text, spans), (name, share) = document.source.layout, category[row]
+        document.emotions.append(
+            Emotion(at, text[slice(*spans[at])], score, name, spans[at], share)
+        )
     for document, at, _, _, _ in above(evidence.cause, CLAUSE_THRESHOLD):
         document.causes.append(at)
     reach = evidence.pairs.shape[1] // 2
     for document, at, row, column, score in pairs:
-        texts, cause = document.clause_texts, at + column - reach
-        document.pairs.append(Pair(at, cause, texts[at], texts[cause], score, category.get(row)))
+        (text, spans), (name, share) = document.source.layout, category[row]
+        cause = at + column - reach
+        texts = text[slice(*spans[at])], text[slice(*spans[cause])]
+        document.pairs.append(Pair(at, cause, *texts, score, name, spans[at], spans[cause], share))
     if evidence.candidates is not None:
         for document in found:
             document.candidates = []

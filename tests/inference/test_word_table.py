@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ecpe_fast import Document, word_table
+from ecpe_fast import Document
+from ecpe_fast.inference import word_table
 from tests.stories import KINDS, TEST, reloaded, trained
 
 NEW_WORDS = map("".join, itertools.product("qxzj", repeat=4))

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import ecpe_fast
 from ecpe_fast import FileError
-from ecpe_fast.archive import pack_strings, read_archive, unpack_strings, write_archive
-from ecpe_fast.model_file import FORMAT_VERSION
+from ecpe_fast.model.file import FORMAT_VERSION
+from ecpe_fast.storage.archive import pack_strings, read_archive, unpack_strings, write_archive
 from tests.stories import KINDS, TEST, VECTORS, reloaded, same_weights, train, trained
 
 VALUES = [None, True, -1, 0, 1, 3, 1000, 2**63, 10**400, 0.5, np.nan, np.inf, "", "x", [], [0], {}]

@@ -6,7 +6,8 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import ecpe_fast
-from ecpe_fast import Document, FileError, cross_validate, cross_validation
+from ecpe_fast import Document, FileError, cross_validate
+from ecpe_fast.training import cross_validation
 from tests.stories import TEST, TRAINING, options, train
 
 OPTIONS = options() | {"folds": 3, "seeds": [5, 1], "epochs": 4, "threshold": 0.1}

@@ -1,7 +1,7 @@
 import pytest
 
 from ecpe_fast.errors import FileError
-from ecpe_fast.files import replacing
+from ecpe_fast.storage.files import replacing
 
 
 @pytest.fixture

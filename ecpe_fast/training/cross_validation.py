@@ -13,16 +13,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ecpe_fast.analysis.scores import Documents, Scores, documents_in, score
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.files import PathLike
 from ecpe_fast.formats import read
-from ecpe_fast.model import Model, Text
-from ecpe_fast.predictions import Prediction
-from ecpe_fast.scoring import Documents, Scores, documents_in, score
+from ecpe_fast.inference.parsing import Text
+from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.model import Model
 from ecpe_fast.settings import Settings, checked
-from ecpe_fast.training import train
+from ecpe_fast.storage.files import PathLike
 from ecpe_fast.training.data import checked_seed
+from ecpe_fast.training.run import train
 from ecpe_fast.vectors import VectorSource
 
 if TYPE_CHECKING:

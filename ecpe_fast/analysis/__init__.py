@@ -1,0 +1,1 @@
+"""What predictions add up to: scores, comparisons and themes."""

@@ -1,0 +1,1 @@
+"""From text to predictions: the word table, decoding, and the results."""

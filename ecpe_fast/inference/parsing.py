@@ -1,0 +1,61 @@
+"""A text on its way into a model."""
+
+from collections.abc import Sequence
+
+from ecpe_fast.documents import Document, Layout
+from ecpe_fast.text import TextSettings, words_in
+
+Text = str | Sequence[str] | Document
+
+
+class ParsedText:
+    """A string, a list of clauses or a `Document`, cut up by a model's rules when first asked."""
+
+    __slots__ = ("_layout", "_settings", "_spaced", "content")
+
+    def __init__(self, text: Text, settings: TextSettings) -> None:
+        self.content = text if isinstance(text, str | Document) else Document(text)
+        self._settings = settings
+        self._layout: Layout | None = None
+        self._spaced: str | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ParsedText) and self.content == other.content
+
+    @property
+    def id(self) -> str | None:
+        return None if isinstance(self.content, str) else self.content.id
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else self.layout.text
+
+    @property
+    def layout(self) -> Layout:
+        if self._layout is None:
+            given = self.content
+            self._layout = (
+                Layout(given, self._settings.spans(given))
+                if isinstance(given, str)
+                else given.layout
+            )
+        return self._layout
+
+    @property
+    def clauses(self) -> list[str]:
+        if not isinstance(self.content, str):
+            return self.content.clauses
+        return [self.content[start:end] for start, end in self.layout.clause_spans]
+
+    @property
+    def spaced(self) -> str:
+        """What a clause model reads: a line a clause, with spaces between the words."""
+        if self._spaced is None:
+            segmented = not isinstance(self.content, str) and self.content.segmented
+            self._spaced = self._settings.spaced(self.clauses, segmented)
+        return self._spaced
+
+    @property
+    def words(self) -> list[list[str]]:
+        """Of each clause."""
+        return words_in(self.spaced)

@@ -1,0 +1,1 @@
+"""Files: atomic writing, and the archive that holds models and vectors."""
