@@ -32,6 +32,16 @@ class Layout(NamedTuple):
         spans = [(start, start + len(one)) for start, one in zip(starts, clauses, strict=False)]
         return cls("\n".join(clauses), spans)
 
+    @classmethod
+    def find(cls, clauses: Iterable[str], text: str) -> "Layout | None":
+        """Where the clauses stand in the text, or None if it does not hold them in this order."""
+        spans, end = [], 0
+        for clause in clauses:
+            if not isinstance(clause, str) or (start := text.find(clause, end)) < 0:
+                return None
+            spans.append((start, end := start + len(clause)))
+        return cls(text, spans)
+
     def clause_of(self, span: Span) -> int:
         """The clause that holds most of the span."""
         clauses, (start, end) = self.clause_spans, span

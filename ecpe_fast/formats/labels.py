@@ -23,12 +23,12 @@ def category(label: str) -> str | None:
     return None if label.lower() in _NO_EMOTION else label
 
 
-def whole_number(value: object) -> int:
+def whole_number(value: object, what: str = "a clause number") -> int:
     if type(value) is int:
         return value
     if isinstance(value, str | float) and (match := _WHOLE_NUMBER.fullmatch(str(value))):
         return int(match[1])
-    raise InputError(f"expected a clause number, found {quoted(value)}")
+    raise InputError(f"expected {what}, found {quoted(value)}")
 
 
 def pair_indices(pairs: Iterable[tuple[object, object]], count: int) -> list[tuple[int, int]]:

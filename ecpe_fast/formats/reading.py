@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
-from ecpe_fast.formats import benchmark, delimited, json_forms, sheet, tables, workbook
+from ecpe_fast.formats import benchmark, delimited, json_forms, json_values, sheet, tables, workbook
 from ecpe_fast.formats.records import Entry, Record, to_documents
 from ecpe_fast.formats.source import PathOrStream, Source, name_of, opened, suffix_of
 from ecpe_fast.text import Unit
@@ -81,7 +81,7 @@ def _is_workbook(source: Source) -> bool:
 
 def _guess(source: Source, text_column: str | None) -> str:
     first = source.first_line()
-    if json_forms.START.match(first):
+    if json_values.START.match(first):
         return "json"
     if text_column:
         return "csv"

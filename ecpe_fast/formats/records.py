@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.formats import span_labels
+from ecpe_fast.formats.json_fields import get
 from ecpe_fast.text import TextSettings, Unit
 
 # What each format's reader yields: the content, the other columns and the line.
@@ -18,7 +20,8 @@ class Record(NamedTuple):
 
     Attributes:
         content: Raw text, or a `Document` where the file gives clauses.
-        columns: The row's other columns, or the JSON object's other keys.
+        columns: The row's other columns, or the JSON object's other keys. A raw text's span
+            labels are among them, until `to_documents` reads them.
         line: The line (in a workbook, the row) where it starts, from 1.
         number: Its place among the file's records, from 1.
     """
@@ -46,22 +49,24 @@ def sample(records: Iterable[Record], count: int, seed: int = 0) -> list[Record]
 def to_documents(
     records: Iterable[Record], unit: Unit = "clause", name: str = "<stream>"
 ) -> list[Document]:
-    """Cut raw texts into unlabelled documents; records that are documents already pass through.
+    """Make documents of raw texts; records that are documents already pass through.
 
-    A text is named by its `id` column if that tells the texts apart, and else by its number.
-    `name` is the file's, for messages.
+    A text gets the span labels that its other keys hold. One without labels is named by its `id`
+    column if that tells the texts apart, and else by its number. `name` is the file's, for
+    messages.
     """
-    spans = TextSettings(unit).spans
+    TextSettings(unit)  # a bad unit is no fault of the file
     documents, cut, ids = [], [], []
     for content, columns, line, number in records:
         if isinstance(content, str):
             try:
-                clauses = [content[start:end] for start, end in spans(content)]
+                content = _document(content, columns, unit)
             except InputError as error:
                 raise FileError(f"{name}, line {line}: {error}") from None
-            content = Document(clauses, id=number, unit=unit)
-            cut.append(content)
-            ids.append(id_in(columns))
+            if content.pairs is None:
+                content.id = str(number)
+                cut.append(content)
+                ids.append(id_in(columns))
         documents.append(content)
     if all(ids) and len(set(ids)) == len(ids):
         for document, id in zip(cut, ids, strict=True):
@@ -70,9 +75,13 @@ def to_documents(
 
 
 def segment(document: Document) -> Document:
-    """A copy with spaces between its words, as the benchmark text format needs."""
+    """A copy with spaces between its words, as the benchmark text format needs.
+
+    Span labels become the labels of their clauses, as the offsets no longer hold.
+    """
     words = TextSettings(lowercase=False).words(document.clauses, document.segmented)
-    return replace(document, clauses=[" ".join(clause) for clause in words], segmented=True)
+    clauses = [" ".join(clause) for clause in words]
+    return replace(document, clauses=clauses, segmented=True, spans=None, raw=None)
 
 
 def id_in(columns: dict[str, Any]) -> str:
@@ -81,6 +90,13 @@ def id_in(columns: dict[str, Any]) -> str:
         if name.lower() == "id" and isinstance(value, (str, int)):
             return str(value).strip()
     return ""
+
+
+def _document(text: str, columns: dict[str, Any], unit: Unit) -> Document:
+    if not isinstance(listed := get(columns, "emotions"), list):
+        return Document.from_text(text, unit=unit)
+    spans, id = span_labels.from_json(listed), get(columns, "id")
+    return Document.from_text(text, spans, id, unit=get(columns, "unit") or unit)
 
 
 def _has_text(record: Record) -> bool:

@@ -4,12 +4,14 @@ import io
 import os
 from collections.abc import Iterable
 from dataclasses import fields, replace
+from itertools import islice
 from typing import Literal
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import benchmark, json_forms, sheet
 from ecpe_fast.formats.reading import stream
+from ecpe_fast.formats.records import to_documents
 from ecpe_fast.formats.source import PathOrStream, name_of, suffix_of
 from ecpe_fast.storage.files import replacing
 
@@ -63,13 +65,14 @@ def _check_read_back(documents: list[Document], written: io.BytesIO, format: Wri
     records = stream(written, format=format)
     for number, document in enumerate(documents, 1):
         try:
-            back = next((record.content for record in records), None)
+            back = next(iter(to_documents(islice(records, 1))), None)
         except FileError as error:
             raise InputError(f"it would not read back ({error})") from None
         if back != document:
             changed = [
                 field.name
                 for field in fields(Document)
-                if getattr(back, field.name, None) != getattr(document, field.name)
+                if field.compare
+                and getattr(back, field.name, None) != getattr(document, field.name)
             ]
             raise InputError(f"the {changed[0]} of document {document.id or number} would change")

@@ -1,0 +1,34 @@
+"""Span labels in JSON: `{"category": "anger", "cue": [5, 12], "causes": [[21, 37]]}`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ecpe_fast.documents import SpanLabel
+from ecpe_fast.errors import InputError
+from ecpe_fast.formats.json_fields import get, typed
+from ecpe_fast.formats.labels import whole_number
+from ecpe_fast.formats.source import quoted
+from ecpe_fast.text import Span
+
+
+def as_json(labels: Iterable[SpanLabel]) -> list[dict[str, Any]]:
+    return [{"category": name, "cue": cue, "causes": causes} for cue, causes, name in labels]
+
+
+def from_json(listed: list[Any]) -> list[SpanLabel]:
+    labels = []
+    for item in listed:
+        label = typed(item, dict, "each emotion")
+        if (cue := get(label, "cue")) is None:
+            raise InputError(f'each emotion needs a "cue": [start, end], unlike {quoted(label)}')
+        causes = typed(get(label, "causes") or [], list, '"causes"')
+        if (name := get(label, "category")) is not None:
+            typed(name, str, "a category")
+        labels.append(SpanLabel(span_of(cue), tuple(map(span_of, causes)), name))
+    return labels
+
+
+def span_of(value: object) -> Span:
+    if not (isinstance(value, list | tuple) and len(value) == 2):
+        raise InputError(f"a span must be [start, end], not {quoted(value)}")
+    return whole_number(value[0], "an offset"), whole_number(value[1], "an offset")
