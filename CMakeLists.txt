@@ -35,7 +35,7 @@ pybind11_add_module(
   _native NO_EXTRAS
   bindings/attention.cpp bindings/indexing.cpp bindings/layers.cpp bindings/module.cpp
   bindings/training.cpp bindings/words.cpp
-  cpp/dispatch.cpp cpp/memory.cpp cpp/parallel.cpp)
+  cpp/runtime/dispatch.cpp cpp/runtime/memory.cpp cpp/runtime/parallel.cpp)
 target_link_libraries(_native PRIVATE Threads::Threads)
 if(OpenMP_CXX_FOUND)
   target_link_libraries(_native PRIVATE OpenMP::OpenMP_CXX)
@@ -60,7 +60,7 @@ function(add_kernels name lanes)
     ${name} PRIVATE ECPE_TARGET=${name} ECPE_TARGET_NAME="${name}" ECPE_LANES=${lanes}
                     ${ARG_FEATURES})
   target_link_libraries(_native PRIVATE ${name})
-  set_property(SOURCE cpp/dispatch.cpp APPEND PROPERTY COMPILE_DEFINITIONS ECPE_WITH_${name})
+  set_property(SOURCE cpp/runtime/dispatch.cpp APPEND PROPERTY COMPILE_DEFINITIONS ECPE_WITH_${name})
 endfunction()
 
 add_kernels(generic 4)
@@ -70,11 +70,18 @@ check_cxx_symbol_exists(__aarch64__ "" targets_arm)
 if(targets_x86)
   set(avx2 -mavx2 -mfma)
   set(avx512 ${avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
-  add_kernels(avx2 8 FLAGS ${avx2})
-  add_kernels(avx2_vnni 8 FLAGS ${avx2} -mavxvnni FEATURES ECPE_INT8)
-  add_kernels(avx512 16 FLAGS ${avx512})
-  add_kernels(avx512_vnni 16 FLAGS ${avx512} -mavx512vnni FEATURES ECPE_INT8)
-  add_kernels(avx512_bf16 16 FLAGS ${avx512} -mavx512vnni -mavx512bf16 FEATURES ECPE_INT8 ECPE_BF16)
+  set(avx512_bf16 ${avx512} -mavx512vnni -mavx512bf16)
+  set(vnni ECPE_INT8 ECPE_VNNI)
+  add_kernels(avx2 8 FLAGS ${avx2} FEATURES ECPE_INT8)
+  add_kernels(avx2_vnni 8 FLAGS ${avx2} -mavxvnni FEATURES ${vnni})
+  add_kernels(avx512 16 FLAGS ${avx512} FEATURES ECPE_INT8)
+  add_kernels(avx512_vnni 16 FLAGS ${avx512} -mavx512vnni FEATURES ${vnni})
+  add_kernels(avx512_bf16 16 FLAGS ${avx512_bf16} FEATURES ${vnni} ECPE_BF16)
+  # Only Linux is known to lend a process AMX's registers.
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_kernels(amx 16 FLAGS ${avx512_bf16} -mamx-tile -mamx-int8 -mamx-bf16
+                FEATURES ${vnni} ECPE_BF16 ECPE_AMX)
+  endif()
 elseif(targets_arm)
   add_kernels(neon 4 FEATURES ECPE_NEON)
   add_kernels(neon_dot 4 FLAGS -march=armv8.2-a+dotprod FEATURES ECPE_NEON ECPE_INT8)

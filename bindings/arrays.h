@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "memory.h"
+#include "runtime/memory.h"
 #include "types.h"
 
 namespace ecpe::bindings {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "parallel.h"
+#include "runtime/parallel.h"
 
 namespace ecpe::bindings {
 
@@ -38,6 +38,7 @@ void choose_kernels(py::module_& module) {
   module.attr("INSTRUCTION_SET") = kernels->name;
   module.attr("INSTRUCTION_SETS") = py::tuple(names);
   module.attr("PRECISIONS") = py::tuple(precisions);
+  module.attr("BF16_IS_FASTER") = is_bf16_faster(*kernels);
   module.attr("HAS_OPENMP") = has_openmp();
 }
 

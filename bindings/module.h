@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arrays.h"
-#include "dispatch.h"
+#include "runtime/dispatch.h"
 
 namespace ecpe::bindings {
 

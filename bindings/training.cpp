@@ -70,8 +70,8 @@ double adam(handle weights, handle gradients, handle first_moments, handle secon
                       clip_norm, weight_decay, average_decay});
 }
 
-double burn(const std::string& precision, int rounds, int threads) {
-  return run(threads, kernels->burn, precision_named(precision), rounds);
+double run_at_peak(const std::string& precision, int rounds, int threads) {
+  return run(threads, kernels->run_at_peak, precision_named(precision), rounds);
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ void bind_training(py::module_& module) {
   module.def("compose_rows", compose_rows);
   module.def("cross_entropy", cross_entropy);
   module.def("adam", adam);
-  module.def("burn", burn);
+  module.def("run_at_peak", run_at_peak);
 }
 
 }  // namespace ecpe::bindings

@@ -1,14 +1,14 @@
 // Compiled once for each instruction set, each time into the namespace that ECPE_TARGET names.
 // It uses no standard containers: the linker would share their code among the targets.
-#include "dispatch.h"
+#include "gemm/ceiling.h"
 #include "kernels/attention.h"
-#include "kernels/ceiling.h"
 #include "kernels/dense.h"
 #include "kernels/lookup.h"
 #include "kernels/lstm.h"
 #include "kernels/optimiser.h"
 #include "kernels/pooling.h"
 #include "kernels/softmax.h"
+#include "runtime/dispatch.h"
 
 namespace ecpe::ECPE_TARGET {
 
@@ -36,7 +36,7 @@ extern const Kernels kernels{
     .add_rows = add_rows,
     .compose_rows = compose_rows,
     .adam = adam,
-    .burn = burn,
+    .run_at_peak = run_at_peak,
 };
 
 }  // namespace ecpe::ECPE_TARGET

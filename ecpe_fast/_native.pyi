@@ -10,6 +10,7 @@ from ecpe_fast.arrays import Floats, Ints
 INSTRUCTION_SET: str
 INSTRUCTION_SETS: tuple[str, ...]
 PRECISIONS: tuple[str, ...]
+BF16_IS_FASTER: bool
 HAS_OPENMP: bool
 
 class Packed:
@@ -147,7 +148,7 @@ def adam(
 ) -> float:
     """The gradients' norm before clipping."""
 
-def burn(precision: str, rounds: int, threads: int, /) -> float:
+def run_at_peak(precision: str, rounds: int, threads: int, /) -> float:
     """The flops done."""
 
 def rows_above(values: Floats, threshold: float, /) -> Ints: ...

@@ -38,8 +38,9 @@ def precision_among(precision: str, allowed: tuple[str, ...]) -> str:
     """The precision that will really run: fp32 where the CPU has no instructions for another."""
     if precision not in allowed:
         raise InputError(f"precision must be one of {', '.join(allowed)}, not {precision!r}")
-    wanted = "bf16" if precision == "auto" else precision
-    return wanted if wanted in _native.PRECISIONS else "fp32"
+    if precision == "auto":
+        return "bf16" if _native.BF16_IS_FASTER else "fp32"
+    return precision if precision in _native.PRECISIONS else "fp32"
 
 
 def _cores() -> int:

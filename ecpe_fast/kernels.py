@@ -183,7 +183,7 @@ def ceiling(precision: str = "fp32", threads: int | None = None) -> float:
     best = 0.0
     for _ in range(20):
         start = time.perf_counter()
-        flops = _native.burn(precision, 1_500_000, threads)
+        flops = _native.run_at_peak(precision, 500_000, threads)
         best = max(best, flops / (time.perf_counter() - start))
     return best / 1e9
 

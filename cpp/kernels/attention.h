@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/softmax.h"
-#include "memory.h"
+#include "runtime/memory.h"
 
 namespace ecpe::ECPE_TARGET {
 

@@ -1,9 +1,9 @@
 // Picking rows from tables: with dropout, the gradient of that, and word vectors from pieces.
 #pragma once
 
-#include "kernels/prefetch.h"
-#include "kernels/rows.h"
-#include "kernels/tasks.h"
+#include "gemm/prefetch.h"
+#include "runtime/tasks.h"
+#include "simd/rows.h"
 
 namespace ecpe::ECPE_TARGET {
 

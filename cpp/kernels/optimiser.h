@@ -1,9 +1,9 @@
 // Adam, with gradient clipping, decoupled weight decay and a running average of the weights.
 #pragma once
 
-#include "kernels/rows.h"
-#include "kernels/tasks.h"
-#include "memory.h"
+#include "runtime/memory.h"
+#include "runtime/tasks.h"
+#include "simd/rows.h"
 
 namespace ecpe::ECPE_TARGET {
 

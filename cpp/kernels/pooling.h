@@ -1,7 +1,7 @@
 // Attention pooling: key_t = tanh(x_t W + b); a = softmax over t of key_t . query; sum of a_t x_t.
 #pragma once
 
-#include "kernels/gemm.h"
+#include "gemm/product.h"
 #include "kernels/softmax.h"
 
 namespace ecpe::ECPE_TARGET {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/activations.h"
-#include "kernels/rows.h"
-#include "kernels/tasks.h"
+#include "runtime/tasks.h"
+#include "simd/rows.h"
 
 namespace ecpe::ECPE_TARGET {
 

@@ -1,4 +1,4 @@
-// AVX2 with FMA, and int8 dot products where the target has AVX-VNNI.
+// AVX2 with FMA, and AVX-VNNI where the target has it.
 #pragma once
 
 #include <immintrin.h>
@@ -43,17 +43,25 @@ ECPE_INLINE void zip(Vec a, Vec b, Vec* to) {
   to[1] = _mm256_permute2f128_ps(low, high, 0x31);
 }
 
-#ifdef ECPE_INT8
 constexpr int kInt8Zero = 128;  // inputs are unsigned, weights signed
+#ifdef ECPE_VNNI
+constexpr int kLargestInt8Weight = 127, kInt8Temporaries = 0;
 ECPE_INLINE Ints dot_int8(Ints sums, Bits inputs, Bits weights) {
   return (Ints)_mm256_dpbusd_avx_epi32((__m256i)sums, (__m256i)inputs, (__m256i)weights);
 }
+#else
+// Pairs of products are summed in 16 bits, where 2 * 255 * 64 cannot saturate.
+constexpr int kLargestInt8Weight = 64, kInt8Temporaries = 2;
+ECPE_INLINE Ints dot_int8(Ints sums, Bits inputs, Bits weights) {
+  const __m256i pairs = _mm256_maddubs_epi16((__m256i)inputs, (__m256i)weights);
+  return sums + (Ints)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+}
+#endif
 ECPE_INLINE void store_low_bytes(void* to, Bits x) {
   const __m256i halves = _mm256_shuffle_epi8((__m256i)x, _mm256_set1_epi32(0x0c080400));
   store(to,
         _mm_unpacklo_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1))[0]);
 }
-#endif
 
 }  // namespace ecpe::ECPE_TARGET
 

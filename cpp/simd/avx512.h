@@ -1,4 +1,4 @@
-// AVX-512, with int8 (VNNI) and bf16 dot products where the target has them.
+// AVX-512, with VNNI and bf16 dot products where the target has them.
 #pragma once
 
 // GCC 12 warns about the deliberately undefined operands inside its own intrinsics.
@@ -46,13 +46,21 @@ class PowerOfTwo {
   Vec x_;
 };
 
-#ifdef ECPE_INT8
 constexpr int kInt8Zero = 128;  // inputs are unsigned, weights signed
+#ifdef ECPE_VNNI
+constexpr int kLargestInt8Weight = 127, kInt8Temporaries = 0;
 ECPE_INLINE Ints dot_int8(Ints sums, Bits inputs, Bits weights) {
   return (Ints)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)inputs, (__m512i)weights);
 }
-ECPE_INLINE void store_low_bytes(void* to, Bits x) { store(to, _mm512_cvtepi32_epi8((__m512i)x)); }
+#else
+// Pairs of products are summed in 16 bits, where 2 * 255 * 64 cannot saturate.
+constexpr int kLargestInt8Weight = 64, kInt8Temporaries = 2;
+ECPE_INLINE Ints dot_int8(Ints sums, Bits inputs, Bits weights) {
+  const __m512i pairs = _mm512_maddubs_epi16((__m512i)inputs, (__m512i)weights);
+  return sums + (Ints)_mm512_madd_epi16(pairs, _mm512_set1_epi16(1));
+}
 #endif
+ECPE_INLINE void store_low_bytes(void* to, Bits x) { store(to, _mm512_cvtepi32_epi8((__m512i)x)); }
 
 #ifdef ECPE_BF16
 ECPE_INLINE Vec dot_bf16(Vec sums, Bits a, Bits b) {

@@ -17,6 +17,7 @@ ECPE_INLINE float max_lanes(Vec x) { return vmaxvq_f32(x); }
 
 #ifdef ECPE_INT8
 constexpr int kInt8Zero = 0;  // both operands are signed
+constexpr int kLargestInt8Weight = 127, kInt8Temporaries = 0;
 ECPE_INLINE Ints dot_int8(Ints sums, Bits inputs, Bits weights) {
   return (Ints)vdotq_s32((int32x4_t)sums, (int8x16_t)inputs, (int8x16_t)weights);
 }

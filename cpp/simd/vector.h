@@ -47,8 +47,9 @@ namespace ecpe::ECPE_TARGET {
 ECPE_INLINE Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
 ECPE_INLINE Index least(Index a, Index b) { return a < b ? a : b; }
 ECPE_INLINE Index most(Index a, Index b) { return a > b ? a : b; }
+ECPE_INLINE Index round_up(Index count, Index step) { return ceil_div(count, step) * step; }
 ECPE_INLINE Index vectors_in(Index count) { return ceil_div(count, kLanes); }
-ECPE_INLINE Index padded(Index count) { return vectors_in(count) * kLanes; }
+ECPE_INLINE Index padded(Index count) { return round_up(count, kLanes); }
 
 // An odd number of vectors, so that rows this far apart fall in different sets of the cache.
 ECPE_INLINE Index odd_stride(Index count) { return (vectors_in(count) | 1) * kLanes; }

@@ -4,6 +4,7 @@ import pytest
 from ecpe_fast import _native, kernels
 
 PRECISIONS = kernels.precisions()
+LARGEST_WEIGHT = 64 if kernels.instruction_set() in ("avx2", "avx512") else 127  # in int8
 TRAINING = [one for one in PRECISIONS if one != "int8"]
 
 # (rows, depth, columns): every tail of a tile, vector, panel and cell; then the edges of a pass
@@ -30,10 +31,17 @@ def whole_numbers(draw, *shape):
 def test_whole_numbers_multiply_exactly_at_every_edge(draw, precision):
     for rows, depth, columns in SHAPES:
         x, weight = whole_numbers(draw, rows, depth), whole_numbers(draw, depth, columns)
-        x[:, 0], weight[-1] = 127, -127  # int8's scales are then 1
+        x[:, 0], weight[-1] = 127, -LARGEST_WEIGHT  # int8's scales are then 1
         bias = whole_numbers(draw, columns)
         found = dense(x, weight, bias, precision)
         assert np.array_equal(found, x @ weight + bias), (rows, depth, columns)
+
+
+@pytest.mark.parametrize("rows", [1, 20])
+def test_the_largest_int8_products_do_not_saturate(rows):
+    signs = np.array([[1, -1]], np.float32)
+    x, weight = np.tile(127 * signs.T, (rows, 400)), np.tile(LARGEST_WEIGHT * signs, (400, 9))
+    assert np.array_equal(dense(x, weight, None, "int8"), x @ weight)
 
 
 @pytest.mark.parametrize("precision", TRAINING)
@@ -102,4 +110,4 @@ def test_a_precision_rounds_only_where_the_cpu_has_it(draw, precision):
 
 def test_the_ceiling_counts_the_work_done():
     for precision in PRECISIONS:
-        assert _native.burn(precision, 200, 1) == 2 * _native.burn(precision, 100, 1) > 0
+        assert _native.run_at_peak(precision, 200, 1) == 2 * _native.run_at_peak(precision, 100, 1) > 0

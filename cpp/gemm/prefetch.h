@@ -1,7 +1,7 @@
 // Fetching rows from memory while a product keeps the arithmetic units busy.
 #pragma once
 
-#include "memory.h"
+#include "runtime/memory.h"
 #include "simd/vector.h"
 
 namespace ecpe::ECPE_TARGET {

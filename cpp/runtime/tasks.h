@@ -1,7 +1,7 @@
 // Cutting work into tasks. No kernel's result depends on where the cuts fall.
 #pragma once
 
-#include "parallel.h"
+#include "runtime/parallel.h"
 #include "simd/vector.h"
 
 namespace ecpe::ECPE_TARGET {

@@ -1,21 +1,29 @@
-// The number formats of the GEMM. Each puts kGroup neighbours along the summed dimension into
-// one 32-bit cell, which is what the CPU's dot-product instructions take. So one GEMM serves all.
+// The number formats of the GEMM. Each has
+//   kGroup            values in a cell
+//   Sum, Tile         what it sums into, and its inner loop
+//   interleave(rows)  one cell a lane, from that lane of kGroup rows
+//   narrow(...)       one row of floats as cells, padded to whole vectors; returns the row's scale
 #pragma once
 
-#include "simd/vector.h"
+#include "gemm/vector_tile.h"
+#ifdef ECPE_AMX
+#include "gemm/matrix_tile.h"
+#endif
 
 namespace ecpe::ECPE_TARGET {
 
-using Cell = std::uint32_t __attribute__((may_alias));
-
-// Each format has
-//   dot(sums, a, b)   sums + the dot product of a's and b's cells, lane by lane
-//   interleave(rows)  one cell a lane, from that lane of kGroup rows
-//   narrow(...)       one row of floats as cells, padded to whole vectors; returns the row's scale
+// A tile's sums, one row of its panel, one broadcast input and `temporaries` must all stay in
+// registers: 6 * 4 + 4 + 1 of 32, or 6 * 2 + 2 + 1 of 16.
+constexpr int tile_rows(int temporaries) {
+  return (kRegisters - kPanelVectors - 1 - temporaries) / kPanelVectors;
+}
+constexpr int kTileRows = tile_rows(0);
 
 struct Fp32 {
   static constexpr int kGroup = 1;
+  static constexpr bool kIsScaled = false;
   using Sum = Vec;
+  using Tile = VectorTile<Fp32, kTileRows>;
   static ECPE_INLINE Sum dot(Sum sums, Bits a, Bits b) { return fma((Vec)a, (Vec)b, sums); }
   static ECPE_INLINE Bits interleave(const Vec* rows) { return (Bits)rows[0]; }
 };
@@ -23,8 +31,19 @@ struct Fp32 {
 #ifdef ECPE_BF16
 struct Bf16 {
   static constexpr int kGroup = 2;
+  static constexpr bool kIsScaled = false;
   using Sum = Vec;
+#ifdef ECPE_AMX
+  // Even for one row: the vector instruction rounds differently, and the batch must not matter.
+  using Tile = MatrixTile<Bf16>;
+  template <int... kRegisterNumbers>
+  static ECPE_INLINE void matrix_dot() {
+    matrix_dot_bf16<kRegisterNumbers...>();
+  }
+#else
+  using Tile = VectorTile<Bf16, kTileRows>;
   static ECPE_INLINE Sum dot(Sum sums, Bits a, Bits b) { return dot_bf16(sums, a, b); }
+#endif
   static ECPE_INLINE Bits interleave(const Vec* rows) { return interleave_bf16(rows[0], rows[1]); }
 
   static ECPE_INLINE float narrow(const float* row, Index count, bool, Cell* cells) {
@@ -45,15 +64,35 @@ using Bf16 = Fp32;
 #endif
 
 #ifdef ECPE_INT8
+// Inputs are scaled row by row to [-127, 127] around kInt8Zero, and weights column by column to
+// [-kLargestWeight, kLargestWeight].
 struct Int8 {
   static constexpr int kGroup = 4;
+  static constexpr bool kIsScaled = true;
   using Sum = Ints;
+  static constexpr float kLargestWeight = kLargestInt8Weight;
   static constexpr float kSmallest = 1e-30f;  // keeps the scale of an all-zero row finite
-  static constexpr float kRound =
-      0x1.8p23f;  // adding it leaves the nearest integer in the low bits
-  static ECPE_INLINE Sum dot(Sum sums, Bits a, Bits b) { return dot_int8(sums, a, b); }
+  // Adding this leaves the nearest integer in the low bits.
+  static constexpr float kRound = 0x1.8p23f;
 
-  // The rows are already scaled to [-127, 127].
+  static ECPE_INLINE Sum dot(Sum sums, Bits a, Bits b) { return dot_int8(sums, a, b); }
+#ifdef ECPE_AMX
+  template <int... kRegisterNumbers>
+  static ECPE_INLINE void matrix_dot() {
+    matrix_dot_int8<kRegisterNumbers...>();
+  }
+  // Integer sums are exact, so a few rows may take the vector loop, which is then the faster.
+  struct Tile : MatrixTile<Int8> {
+    static ECPE_INLINE void multiply(const Strip& strip) {
+      if (strip.out.rows <= kTileRows) return VectorTile<Int8, kTileRows>::multiply(strip);
+      MatrixTile::multiply(strip);
+    }
+  };
+#else
+  using Tile = VectorTile<Int8, tile_rows(kInt8Temporaries)>;
+#endif
+
+  // The rows are already scaled.
   static ECPE_INLINE Bits interleave(const Vec* rows) {
     Bits cells{};
     for (int k = 0; k < kGroup; ++k) cells |= ((Bits)(rows[k] + kRound) & 0xff) << 8 * k;
@@ -80,9 +119,6 @@ struct Int8 {
 #else
 using Int8 = Fp32;
 #endif
-
-template <class Format>
-constexpr bool kIsScaled = Format::kGroup == 4;
 
 // Calls body(Format{}). A precision that this target has no instructions for runs as fp32.
 template <class Body>

@@ -2,19 +2,14 @@
 // whole, top to bottom, so that the GEMM reads it as one stream.
 #pragma once
 
-#include "kernels/formats.h"
-#include "kernels/tasks.h"
-#include "memory.h"
+#include "gemm/formats.h"
+#include "runtime/memory.h"
+#include "runtime/tasks.h"
 
 namespace ecpe::ECPE_TARGET {
 
-// A tile's sums, one row of its panel and one broadcast input must all stay in registers:
-// 6 * 4 + 4 + 1 of 32, or 6 * 2 + 2 + 1 of 16.
-constexpr int kTileRows = 6;
-constexpr int kTileVectors = kRegisters / 8;
-
 // The panels share the columns evenly, so that none is too narrow to hide the FMA's latency.
-ECPE_INLINE Index panel_count(Index cols) { return ceil_div(vectors_in(cols), kTileVectors); }
+ECPE_INLINE Index panel_count(Index cols) { return ceil_div(vectors_in(cols), kPanelVectors); }
 
 template <class Format>
 struct Panels {
@@ -25,15 +20,26 @@ struct Panels {
       : cells(static_cast<Cell*>(data)), depth(ceil_div(rows, Format::kGroup)), cols(cols) {}
   ECPE_INLINE explicit Panels(Packed packed) : Panels(packed.data, packed.depth, packed.cols) {}
 
+  // The inner loop reads whole steps of the depth, so zeros follow each panel's last cells.
+  ECPE_INLINE Index padded_depth() const { return round_up(depth, Format::Tile::kDepthStep); }
+  ECPE_INLINE void pad(Range vectors) const {
+    const Index width = vectors.count * kLanes;
+    for (Index i = depth * width; i < padded_depth() * width; i += kLanes) {
+      store(start(vectors) + i, Bits{});
+    }
+  }
+
   ECPE_INLINE Range vectors(Index panel) const {
     return share(vectors_in(cols), panel_count(cols), panel);
   }
-  ECPE_INLINE Cell* start(Range vectors) const { return cells + vectors.first * kLanes * depth; }
+  ECPE_INLINE Cell* start(Range vectors) const {
+    return cells + vectors.first * kLanes * padded_depth();
+  }
 
-  // After the panels, int8 keeps each column's scale, and the sum that cancels the inputs' zero.
-  ECPE_INLINE Cell* scales() const { return cells + padded(cols) * depth; }
-  ECPE_INLINE Cell* initial_sums() const { return scales() + padded(cols); }
-  ECPE_INLINE Index size() const { return padded(cols) * (depth + 2 * kIsScaled<Format>); }
+  // After the panels, int8 keeps each column's scale, and its sum for inputs that are all zero.
+  ECPE_INLINE Cell* scales() const { return cells + padded(cols) * padded_depth(); }
+  ECPE_INLINE Cell* zero_sums() const { return scales() + padded(cols); }
+  ECPE_INLINE Index size() const { return padded(cols) * (padded_depth() + 2 * Format::kIsScaled); }
 };
 
 inline Index packed_bytes(Precision precision, Index depth, Index cols) {
@@ -83,19 +89,19 @@ void pack_panel(In weights, Panels<Format> panels, Range vectors) {
           [&](Index col) { return cells + k * width + col; });
     }
   };
-  if constexpr (!kIsScaled<Format>) {
+  if constexpr (!Format::kIsScaled) {
     fill(unchanged);
   } else {
 #ifdef ECPE_INT8
-    Vec inverse[kTileVectors];
+    Vec inverse[kPanelVectors];
     each_vector(
         strip.cols, ECPE_STEP(col, lanes) {
           Vec peak = splat(Format::kSmallest);
           for (Index i = 0; i < strip.rows; ++i) {
             peak = maximum(peak, absolute(load(strip[i] + col, lanes)));
           }
-          inverse[col / kLanes] = 127 / peak;
-          store(panels.scales() + cols.first + col, peak / 127);
+          inverse[col / kLanes] = Format::kLargestWeight / peak;
+          store(panels.scales() + cols.first + col, peak / Format::kLargestWeight);
         });
     fill([&](Vec value, Index col) { return value * inverse[col / kLanes]; });
     for (Index col = 0; col < width; col += kLanes) {
@@ -103,7 +109,7 @@ void pack_panel(In weights, Panels<Format> panels, Range vectors) {
       for (Index k = 0; k < panels.depth; ++k) {
         sums = Format::dot(sums, Bits{} + 0x01010101, load<Bits>(cells + k * width + col));
       }
-      store(panels.initial_sums() + cols.first + col, sums * -kInt8Zero);
+      store(panels.zero_sums() + cols.first + col, sums * kInt8Zero);
     }
 #endif
   }
@@ -146,11 +152,12 @@ inline void pack(In weights, bool transposed, Packed packed, int threads) {
   with_format(packed.precision, [&](auto format) {
     using Format = decltype(format);
     const Panels<Format> panels(packed);
-    const Index floats = packed.depth * kTileVectors * kLanes;
+    const Index floats = packed.depth * kPanelVectors * kLanes;
     parallel_each(threads, panel_count(packed.cols), floats, [&](Index panel) {
+      panels.pad(panels.vectors(panel));
       if (!transposed) {
         pack_panel(weights, panels, panels.vectors(panel));
-      } else if constexpr (!kIsScaled<Format>) {
+      } else if constexpr (!Format::kIsScaled) {
         pack_transposed_panel(weights, panels, panels.vectors(panel));
       }
     });

@@ -46,10 +46,13 @@ struct Kernels {
                        Out rows, int threads);
 
   double (*adam)(const AdamStep&, int threads);
-  double (*burn)(Precision, Index rounds, int threads);
+  double (*run_at_peak)(Precision, Index rounds, int threads);
 };
 
 // The rank-th table that this CPU can run, best first; null past the last.
 const Kernels* runnable_kernels(int rank);
+
+// Whether a table trains faster in bf16 than in fp32 on this CPU.
+bool is_bf16_faster(const Kernels& kernels);
 
 }  // namespace ecpe
