@@ -110,4 +110,6 @@ def test_a_precision_rounds_only_where_the_cpu_has_it(draw, precision):
 
 def test_the_ceiling_counts_the_work_done():
     for precision in PRECISIONS:
-        assert _native.run_at_peak(precision, 200, 1) == 2 * _native.run_at_peak(precision, 100, 1) > 0
+        assert (
+            _native.run_at_peak(precision, 200, 1) == 2 * _native.run_at_peak(precision, 100, 1) > 0
+        )
