@@ -7,6 +7,7 @@ from ecpe_fast import datasets, kernels, vectors
 from ecpe_fast.analysis.scores import Score, Scores, score
 from ecpe_fast.documents import Document, SpanLabel
 from ecpe_fast.errors import DependencyError, Error, FileError, InputError, TrainingError
+from ecpe_fast.export.writers import write_predictions
 from ecpe_fast.formats import read, write
 from ecpe_fast.inference.predictions import Clause, Emotion, Pair, Prediction
 from ecpe_fast.model import Model, load
@@ -48,4 +49,5 @@ __all__ = [
     "train",
     "vectors",
     "write",
+    "write_predictions",
 ]

@@ -39,7 +39,7 @@ BAD = {
     "load": {"path": PATHS, "precision": ["bf16", "auto", None], "threads": THREADS},
     "save": {"path": PATHS},
     "predict": RULES | {"text": [None, 7, b"bytes", [7], [["a"]], {"a": 1}, [TEST[0]]]},
-    "predict_many": RULES | {"texts": [None, 7, "text", b"bytes", TEST[0], [None], {"a": 1}]},
+    "predict_many": RULES | {"texts": [None, 7, "text", b"bytes", TEST[0], [7], {"a": 1}]},
     "evaluate": RULES | {"documents": [*DOCUMENTS, [Document(["a"])]]},
     "score": {"gold": DOCUMENTS, "predicted": [None, 7, "x", [7], [None], [[1, 2]], [[(0.5, 1)]]]},
 }

@@ -5,15 +5,15 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
 from ecpe_fast import __version__
-from ecpe_fast.cli import bench, convert, cv, demo, evaluate, info, predict, train
 from ecpe_fast.cli.outputs import ClosedPipe
 from ecpe_fast.cli.terminal import note
 from ecpe_fast.errors import Error
 
-_VERBS = (demo, train, predict, evaluate, cv, convert, info, bench)
+_VERBS = ("demo", "train", "predict", "evaluate", "cv", "convert", "info", "bench")
 _KEYWORD = re.compile(r"(?<= )(text_column|encoding|format)=")
 
 
@@ -26,8 +26,15 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     options = _parse(sys.argv[1:] if arguments is None else arguments)
-    # Unwinding, unlike the default action, removes a half-written file.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    stopped_by: int = signal.SIGINT
+
+    def interrupt(number: int, _: object) -> None:
+        """As Ctrl-C does: a half-written file is removed, and training saves what it has."""
+        nonlocal stopped_by
+        stopped_by = number
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGTERM, interrupt)
     try:
         options.run(options)
     except ClosedPipe:
@@ -39,9 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         note("ecpe-fast: out of memory")
         return 1
-    except KeyboardInterrupt as interrupt:
-        note(f"ecpe-fast: interrupted{''.join(f': {detail}' for detail in interrupt.args)}")
-        return 128 + signal.SIGINT
+    except KeyboardInterrupt as stop:
+        note(f"ecpe-fast: interrupted{''.join(f': {detail}' for detail in stop.args)}")
+        return 128 + stopped_by
     finally:
         signal.signal(signal.SIGTERM, before)
     return 0
@@ -56,8 +63,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"ecpe-fast {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     verbs = {}
-    for verb in _VERBS:
-        name = verb.__name__.rpartition(".")[2]
+    # Only the verb that runs is imported, so that it starts quickly.
+    for name in [name for name in _VERBS if name in arguments[:1]] or _VERBS:
+        verb = import_module(f"{__name__}.{name}")
         verbs[name] = commands.add_parser(
             name, help=verb.__doc__, description=verb.__doc__, allow_abbrev=False
         )

@@ -8,9 +8,10 @@ from typing import cast, get_args
 from ecpe_fast import formats
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
-from ecpe_fast.cli.terminal import counted, note
+from ecpe_fast.cli.terminal import note
 from ecpe_fast.formats.writing import SUFFIXES
 from ecpe_fast.text import Unit
+from ecpe_fast.text.showing import counted
 
 
 def add_options(parser: ArgumentParser) -> None:

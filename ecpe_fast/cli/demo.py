@@ -7,8 +7,8 @@ from ecpe_fast.analysis.scores import categories_in, score
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli import outputs
 from ecpe_fast.cli.terminal import note
-from ecpe_fast.cli.writers import pair_in_words
 from ecpe_fast.documents import Document
+from ecpe_fast.export.writers import _pair_in_words as pair_in_words
 from ecpe_fast.inference.predictions import Pair
 from ecpe_fast.report import Report
 from ecpe_fast.training import train

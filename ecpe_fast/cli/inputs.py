@@ -9,10 +9,11 @@ from typing import Any
 
 from ecpe_fast import datasets, formats
 from ecpe_fast.cli.outputs import STANDARD
-from ecpe_fast.cli.terminal import counted, note
+from ecpe_fast.cli.terminal import note
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats.source import PathOrStream
+from ecpe_fast.text.showing import counted
 
 _DATASET = "dataset:"
 _STDIN = "<stdin>"

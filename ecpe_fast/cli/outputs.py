@@ -9,10 +9,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ecpe_fast.cli.terminal import visible
 from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.export.writers import encoded
 from ecpe_fast.formats.source import suffix_of
 from ecpe_fast.storage.files import replacing
+from ecpe_fast.text.showing import visible
 
 STANDARD = "-"  # stdin or stdout, in place of a file's name
 
@@ -37,7 +38,7 @@ def opened(name: str) -> Iterator[Write]:
 
         def write(text: str) -> None:
             try:
-                file.write(_encoded(text))
+                file.write(encoded(text))
             except OSError as error:  # here, lest a reader that is waiting take it for its own
                 raise FileError(f"{name}: cannot write: {error.strerror}") from error
 
@@ -101,18 +102,13 @@ def _identity(file: str | Path | int) -> tuple[int, int] | None:
     return None
 
 
-def _encoded(text: str) -> bytes:
-    # A lone surrogate has no UTF-8 form, and its Python escape is also its JSON escape.
-    return text.encode(errors="backslashreplace")
-
-
 def _write_stdout(text: str) -> None:
     """Unbuffered, so that a pipe gets each answer at once and a failure is not left for exit."""
     try:
         if os.isatty(1):
             data = visible(text).encode(sys.stdout.encoding, "backslashreplace")
         else:
-            data = _encoded(text)
+            data = encoded(text)
         rest = memoryview(data)
         while rest:
             rest = rest[os.write(1, rest) :]

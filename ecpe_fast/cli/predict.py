@@ -7,17 +7,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from ecpe_fast.cli import inputs, outputs, writers
+from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
-from ecpe_fast.cli.terminal import counted, is_watched, note
+from ecpe_fast.cli.terminal import is_watched, note
 from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.export import writers
+from ecpe_fast.export.answers import TOO_LONG, Answer, PredictMany, answered, name_of, size_of
 from ecpe_fast.formats import Record
-from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.inference.predictions import WHY_NONE
 from ecpe_fast.report import Report
+from ecpe_fast.text.showing import counted
 
-# Texts are answered in groups, which is faster than singly and keeps memory flat.
-_GROUP_TEXTS = 512
-_GROUP_CHARACTERS = 200_000
+# A pipe's texts are answered when it pauses, or when this many are waiting.
+_GROUP_TEXTS = 8192
+_GROUP_CHARACTERS = 2_000_000
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -41,34 +44,37 @@ def run(options: Namespace) -> None:
     outputs.check(files, [options.model, options.file])
     form = outputs.form_of(options.output, options.to, writers.SUFFIXES, "text")
     with outputs.opened(options.output) as write, _seldom_collecting():
-        job = _Job(options, writers.WRITERS[form](options.text_column or "text"), write)
+        writer = writers.WRITERS[form](options.text_column or "text", note)
+        job = _Job(options, writer, write)
         if options.text:
-            job.answer_all(Record(text, {}, n, n) for n, text in enumerate(options.text, 1))
+            job.answer(Record(text, {}, n, n) for n, text in enumerate(options.text, 1))
+        elif options.file == outputs.STANDARD:
+            job.answer_in_groups(inputs.records(options, before_waiting=job.answer_waiting))
         else:
-            job.answer_all(inputs.records(options, before_waiting=job.answer_waiting))
+            job.answer(inputs.records(options))
+        job.write(writer.ending())
     if job.report:
         job.report.save(options.html)
     note(f"Found {counted(job.pairs, 'pair')} in {counted(job.statuses.total(), 'text')}.")
     note_unanswered(job.statuses)
-    if refused := job.statuses[writers.TOO_LONG]:
+    if refused := job.statuses[TOO_LONG]:
         raise InputError(f"{counted(refused, 'text')} too long to answer; the others are written")
 
 
 def note_unanswered(statuses: Mapping[str, int]) -> None:
     for status in ("empty", "unfamiliar"):
         if count := statuses.get(status):
-            note(f"{counted(count, 'text')} with no answer: {writers.WHY_NONE[status]}.")
+            note(f"{counted(count, 'text')} with no answer: {WHY_NONE[status]}.")
 
 
 class _Job:
-    """Answers records in groups, writes the answers, and counts them."""
+    """Answers records, writes the answers, and counts them."""
 
     def __init__(self, options: Namespace, writer: writers.Writer, write: outputs.Write) -> None:
-        self._model, self._keywords = (
-            shared.loaded_model(options),
-            shared.prediction_keywords(options),
-        )
-        self._model.predict_many([], **self._keywords)  # a bad option fails before any reading
+        model = shared.loaded_model(options)
+        keywords = shared.prediction_keywords(options)
+        self._predict_many: PredictMany = lambda texts: model.predict_many(texts, **keywords)
+        self._predict_many([])  # a bad option fails before any reading
         self._name = "--text" if options.text else inputs.title(options.file)
         self._writer, self._write = writer, write
         self._waiting: list[Record] = []
@@ -77,48 +83,49 @@ class _Job:
         self.statuses: Counter[str] = Counter()
         self.pairs = 0
 
-    def answer_all(self, records: Iterable[Record]) -> None:
-        waiting, size = self._waiting, 0
+    def answer(self, records: Iterable[Record]) -> None:
+        for answers in writers.in_groups(answered(records, self._predict_many, self._note_refusal)):
+            self.write(self._writer.lines(answers))
+            self._count(answers)
+
+    def answer_in_groups(self, records: Iterable[Record]) -> None:
+        """For a pipe, whose reader calls `answer_waiting` before it waits."""
+        size = 0
         try:
             for record in records:
-                waiting.append(record)
-                text = record.content
-                size += len(text) if isinstance(text, str) else sum(map(len, text.clauses))
-                if size >= _GROUP_CHARACTERS or len(waiting) >= _GROUP_TEXTS:
+                self._waiting.append(record)
+                size += size_of(record)
+                if size >= _GROUP_CHARACTERS or len(self._waiting) >= _GROUP_TEXTS:
                     self.answer_waiting()
                     size = 0
         except FileError:
-            self.answer_waiting()  # a pipe still gets the answers from before the fault
+            self.answer_waiting()  # the texts before the fault still get their answers
             raise
         self.answer_waiting()
-        self._write(self._writer.ending())
 
     def answer_waiting(self) -> None:
-        if not (records := self._waiting.copy()):
-            return
-        self._waiting.clear()
-        answers = self._predict(records)
-        self._write(self._writer.lines(records, answers))
-        self.statuses.update([found.status if found else writers.TOO_LONG for found in answers])
-        self.pairs += sum([len(found.pairs) for found in answers if found])
+        records, self._waiting = self._waiting, []
+        self.answer(records)
+
+    def write(self, text: str) -> None:
+        try:
+            self._write(text)
+        except outputs.ClosedPipe:
+            if self.report is None:  # otherwise the rest is still wanted, for the report
+                raise
+
+    def _note_refusal(self, record: Record, error: InputError) -> None:
+        note(f"{self._name}, line {record.line}: {error}")
+
+    def _count(self, answers: list[Answer]) -> None:
+        self.statuses.update([found.status if found else TOO_LONG for _, found in answers])
+        self.pairs += sum([len(found.pairs) for _, found in answers if found])
         if self.report:
-            for record, found in zip(records, answers, strict=True):
+            for record, found in answers:
                 if found:
-                    self.report.add(found, writers.name_of(record))
+                    self.report.add(found, name_of(record))
         if self._shows_count:
             print(counted(self.statuses.total(), "text"), end="\r", file=sys.stderr, flush=True)
-
-    def _predict(self, records: list[Record]) -> list[Prediction | None]:
-        """None for a text that is over a limit."""
-        texts = iter([record.content for record in records])
-        answers: list[Prediction | None] = []
-        while len(answers) < len(records):
-            try:
-                answers.extend(self._model.predict_many(texts, **self._keywords))
-            except InputError as error:  # raised after the answers to the texts before it
-                note(f"{self._name}, line {records[len(answers)].line}: {error}")
-                answers.append(None)
-        return answers
 
 
 @contextmanager

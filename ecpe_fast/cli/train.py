@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
-from ecpe_fast.cli.terminal import counted, note
+from ecpe_fast.cli.terminal import note
 from ecpe_fast.model import Model
+from ecpe_fast.text.showing import counted
 from ecpe_fast.training import Interrupted, train
 
 

@@ -8,7 +8,8 @@ from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats import benchmark, delimited, json_forms, json_values, sheet, tables, workbook
 from ecpe_fast.formats.records import Entry, Record, to_documents
-from ecpe_fast.formats.source import PathOrStream, Source, name_of, opened, suffix_of
+from ecpe_fast.formats.source import PathOrStream, Source, opened, suffix_of
+from ecpe_fast.storage.files import name_of
 from ecpe_fast.text import Unit
 
 ReadFormat = Literal["benchmark", "jsonl", "json", "sheet", "csv", "tsv", "xlsx", "text"]

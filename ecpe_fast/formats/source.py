@@ -9,19 +9,10 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.storage.files import PathLike
+from ecpe_fast.storage.files import PathLike, name_of
 from ecpe_fast.text import limits
 
 PathOrStream = PathLike | BinaryIO
-
-
-def name_of(file: PathOrStream) -> str:
-    if isinstance(file, str | os.PathLike):
-        return os.fspath(file)
-    if isinstance(file, io.TextIOBase) or not (hasattr(file, "read") or hasattr(file, "write")):
-        raise InputError(f"expected a path or a binary stream, not {type(file).__name__}")
-    name = getattr(file, "name", None)
-    return name if isinstance(name, str) else "<stream>"
 
 
 def suffix_of(name: str) -> str:

@@ -12,8 +12,8 @@ from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import benchmark, json_forms, sheet
 from ecpe_fast.formats.reading import stream
 from ecpe_fast.formats.records import to_documents
-from ecpe_fast.formats.source import PathOrStream, name_of, suffix_of
-from ecpe_fast.storage.files import replacing
+from ecpe_fast.formats.source import PathOrStream, suffix_of
+from ecpe_fast.storage.files import name_of, replacing
 
 WriteFormat = Literal["benchmark", "jsonl", "sheet"]
 

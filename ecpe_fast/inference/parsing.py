@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ecpe_fast.documents import Document, Layout
+from ecpe_fast.inference.columns import check_one_text
 from ecpe_fast.text import TextSettings, words_in
 
 Text = str | Sequence[str] | Document
@@ -14,7 +15,10 @@ class ParsedText:
     __slots__ = ("_layout", "_settings", "_spaced", "content")
 
     def __init__(self, text: Text, settings: TextSettings) -> None:
-        self.content = text if isinstance(text, str | Document) else Document(text)
+        if not isinstance(text, str | Document):
+            check_one_text(text)
+            text = Document(text)
+        self.content = text
         self._settings = settings
         self._layout: Layout | None = None
         self._spaced: str | None = None

@@ -1,12 +1,22 @@
 """What a model finds in one text. Indices and offsets count from 0, and scores lie in [0, 1]."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ecpe_fast.errors import InputError
+from ecpe_fast.inference.columns import is_frame
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import Span
 
 Status = Literal["ok", "empty", "unfamiliar"]
+
+# What to say, by status, of a text in which nothing was found.
+WHY_NONE = {
+    "ok": "no emotion found",
+    "empty": "empty",
+    "unfamiliar": "unfamiliar words, as in a language that the model was not trained on",
+}
 
 # The clause classifiers' argmax.
 CLAUSE_THRESHOLD = 0.5
@@ -126,6 +136,17 @@ class Prediction:
         from ecpe_fast.report import Report  # the view is built on this module
 
         return Report([self])._repr_html_()
+
+
+def predictions_in(given: Iterable[Prediction]) -> Iterator[Prediction]:
+    """Refuses anything else, such as the texts themselves."""
+    expected = "expected a list of predictions, as from model.predict_many(texts)"
+    if not isinstance(given, Iterable) or is_frame(given):
+        raise InputError(f"{expected}, not one {type(given).__name__}")
+    for found in given:
+        if not isinstance(found, Prediction):
+            raise InputError(f"{expected}, but it holds a {type(found).__name__}")
+        yield found
 
 
 def _verdict(found: Pair | Emotion) -> dict[str, Any]:

@@ -1,16 +1,16 @@
 """A trained model: text in, emotions and causes out."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
 from ecpe_fast import cpu
 from ecpe_fast.analysis.scores import Documents, Scores, documents_in, score
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.errors import InputError
+from ecpe_fast.inference.columns import many_texts
 from ecpe_fast.inference.decoding import decode, mean
 from ecpe_fast.inference.parsing import ParsedText, Text
 from ecpe_fast.inference.predictions import Prediction
@@ -23,6 +23,9 @@ from ecpe_fast.networks.batches import Batch
 from ecpe_fast.settings import checked
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.text.characters import HAN
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 PRECISIONS = ("fp32", "int8")
 
@@ -83,10 +86,26 @@ class Model:
         self, texts: Iterable[Text], *, threshold: float | None = None, decoding: str | None = None
     ) -> Iterator[Prediction]:
         """`predict` for each text, in order, streamed in batches. The results are the same."""
-        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
-            raise InputError("predict_many takes many texts: use predict for one")
+        texts = many_texts(texts)
         rules = self._rules(threshold, decoding)
         return chain.from_iterable(self._predict(batch, *rules) for batch in self._batches(texts))
+
+    def predict_frame(
+        self,
+        frame: "DataFrame",
+        text_column: Hashable = "text",
+        *,
+        threshold: float | None = None,
+        decoding: str | None = None,
+    ) -> "DataFrame":
+        """A row for each pair or pairless text, with the frame's own index and columns.
+
+        The added columns are those of `ecpe-fast predict -o found.csv`, so clauses count from 1.
+        """
+        from ecpe_fast.export.frames import predict_frame
+
+        predict_many = partial(self.predict_many, threshold=threshold, decoding=decoding)
+        return predict_frame(frame, text_column, predict_many)
 
     def evaluate(
         self, documents: Documents, *, threshold: float | None = None, decoding: str | None = None
@@ -176,8 +195,10 @@ class Model:
         return list(zip(names, shares.max(1).tolist(), strict=True))
 
 
-def load(path: PathLike, *, precision: str = "fp32", threads: int | None = None) -> Model:
-    """Open a saved model.
+def load(
+    path: PathLike | BinaryIO, *, precision: str = "fp32", threads: int | None = None
+) -> Model:
+    """Open a saved model, from a path or a binary stream.
 
     Args:
         precision: `fp32`, or `int8`, which is faster where the CPU has instructions for it.

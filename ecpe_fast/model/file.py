@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from ecpe_fast.storage.archive import (
     unpack_strings,
     write_archive,
 )
-from ecpe_fast.storage.files import PathLike
+from ecpe_fast.storage.files import PathLike, name_of
 from ecpe_fast.text import TextSettings
 from ecpe_fast.vectors import WordVectors
 
@@ -88,7 +88,7 @@ def write(contents: Contents, path: PathLike) -> None:
     write_archive(path, _KIND, FORMAT_VERSION, header, arrays)
 
 
-def read(path: PathLike) -> Contents:
+def read(path: PathLike | BinaryIO) -> Contents:
     header, arrays, version = read_archive(path, _KIND, FORMAT_VERSION)
     try:
         _migrate(header, version)
@@ -103,7 +103,7 @@ def read(path: PathLike) -> Contents:
         RecursionError,
     ) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise FileError(f"{path}: the model file is corrupt ({cause})") from error
+        raise FileError(f"{name_of(path)}: the model file is corrupt ({cause})") from error
 
 
 def _migrate(header: dict[str, Any], version: int) -> None:

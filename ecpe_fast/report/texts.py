@@ -8,15 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ecpe_fast.documents import Document
-from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.inference.predictions import WHY_NONE, Prediction
 from ecpe_fast.report.markup import as_text
-
-# What to say, by status, of a text in which nothing was found.
-WHY_NONE = {
-    "ok": "no emotion found",
-    "empty": "empty",
-    "unfamiliar": "unfamiliar words, as in a language that the model was not trained on",
-}
 
 _LANES = 5  # of arrows side by side
 

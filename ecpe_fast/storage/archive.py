@@ -4,6 +4,7 @@ Nothing is unpickled, and every size that a file states is checked against the b
 really has before memory is set aside.
 """
 
+import io
 import json
 import math
 import os
@@ -12,13 +13,13 @@ import stat
 import struct
 import zipfile
 from collections.abc import Iterable, Mapping
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.storage.files import PathLike, checked_path, replacing
+from ecpe_fast.storage.files import PathLike, checked_path, name_of, replacing
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -59,21 +60,20 @@ def write_archive(
                 np.save(member, portable, allow_pickle=False)
 
 
-def read_archive(path: PathLike, kind: str, version: int) -> tuple[dict[str, Any], Arrays, int]:
+def read_archive(
+    source: PathLike | BinaryIO, kind: str, version: int
+) -> tuple[dict[str, Any], Arrays, int]:
     """The header, arrays and format of a file of this `kind`, in format `version` or older."""
-    checked_path(path)
+    path = name_of(source)
     foreign = FileError(f"{path}: not an ecpe_fast {kind} file")
     try:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
-            raise FileError(f"{path}: cannot read: not a regular file")
-        with open(path, "rb") as file:
+        with _seekable(source) as file:
             if file.read(len(ZIP_MAGIC)) != ZIP_MAGIC:
                 raise foreign
             with zipfile.ZipFile(file) as archive:
                 if _HEADER not in archive.namelist():
                     raise foreign
-                _check_entries(archive.infolist(), status.st_size)
+                _check_entries(archive.infolist(), file.seek(0, os.SEEK_END))
                 match json.loads(archive.read(_HEADER)):
                     case {"kind": str(found)} if found != kind:
                         raise FileError(f"{foreign}: it is a {found[:40]!r} file")
@@ -111,6 +111,14 @@ def unpack_strings(packed: NDArray[Any]) -> list[str]:
         return [string.decode("utf-8", "surrogatepass") for string in encoded]
     except UnicodeDecodeError as error:
         raise InputError("a stored string is not UTF-8") from error
+
+
+def _seekable(source: PathLike | BinaryIO) -> BinaryIO:
+    if not isinstance(source, str | os.PathLike):
+        return io.BytesIO(source.read())
+    if not stat.S_ISREG(os.stat(checked_path(source)).st_mode):
+        raise FileError(f"{source}: cannot read: not a regular file")
+    return open(source, "rb")
 
 
 def _entry(name: str) -> zipfile.ZipInfo:

@@ -1,5 +1,6 @@
 """Writing files so that a failure never leaves half of one."""
 
+import io
 import os
 import shutil
 from collections.abc import Iterator
@@ -17,6 +18,15 @@ def checked_path(path: PathLike) -> PathLike:
     if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
         raise InputError(f"{path!r} is not a file's path")
     return path
+
+
+def name_of(file: PathLike | BinaryIO) -> str:
+    if isinstance(file, str | os.PathLike):
+        return os.fspath(file)
+    if isinstance(file, io.TextIOBase) or not (hasattr(file, "read") or hasattr(file, "write")):
+        raise InputError(f"expected a path or a binary stream, not {type(file).__name__}")
+    name = getattr(file, "name", None)
+    return name if isinstance(name, str) else "<stream>"
 
 
 @contextmanager

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from functools import partial
@@ -97,15 +98,16 @@ def test_demo_in_chinese(cli):
     assert "model-labelled" in out
 
 
-def test_ctrl_c_saves_under_a_free_name(cli, sample, tiny, monkeypatch):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_under_a_free_name(cli, sample, tiny, monkeypatch, stop):
     def interrupt(_):
-        raise KeyboardInterrupt
+        signal.raise_signal(stop)
 
     monkeypatch.setattr(train_command, "train", partial(ecpe_fast.train, after_epoch=interrupt))
     Path("m.ecpe").write_text("old")
     for name in ("m.interrupted.ecpe", "m.interrupted-2.ecpe"):
         result = cli("train", sample, "-o", "m.ecpe", *tiny)
-        assert (result.status, name in result.err) == (130, True)
+        assert (result.status, name in result.err) == (128 + stop, True)
         assert ecpe_fast.load(name).name == "slsn"
     assert Path("m.ecpe").read_text() == "old"
 

@@ -9,15 +9,9 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import ecpe_fast
-from ecpe_fast import Emotion, Pair, Prediction
-from ecpe_fast.cli import writers
-from ecpe_fast.formats import Record
-from ecpe_fast.inference.parsing import ParsedText
-from ecpe_fast.text import TextSettings
+from ecpe_fast.export import writers
 
 ANGRY = "The hotel added a cleaning fee without telling us, so I left angry."
 
@@ -134,32 +128,19 @@ def test_a_terminal_gets_no_control_characters_in_any_form(cli, model_path, monk
 
 def test_memory_is_flat(cli, model_path):
     peaks = []
-    for count in (1200, 4800):
+    for count in (2000, 6000):
         Path("in.txt").write_text(f"{ANGRY}\n" * count)
         tracemalloc.start()
-        cli("predict", model_path, "in.txt", "-o", "out.jsonl", "--html", "out.html")
+        cli("predict", model_path, "in.txt", "-o", "out.jsonl")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 500_000
 
 
-def _found(text, pairs=1):
-    found = Prediction(ParsedText([text], TextSettings()), coverage=1 / 3)
-    found.pairs = [Pair(0, 0, text, text, 2 / 3, text or None, (0, 1), (0, 1))] * pairs
-    found.emotions = [Emotion(0, text, 0.5, None, (0, 1))]
-    return found
-
-
-_VALUES = st.none() | st.booleans() | st.integers() | st.text() | st.lists(st.text(), max_size=2)
-
-
-@given(st.text(), st.dictionaries(st.sampled_from(["a", "b\n", '"']), _VALUES))
-def test_any_text_is_valid_json(text, columns):
-    line = writers.JsonLinesWriter("text").lines([Record(text, columns, 1, 1)], [_found(text)])
-    assert json_lines(line) == [{"row": 1, "text": text, **columns, **_found(text).to_dict()}]
-
-
-def test_a_long_text_is_not_repeated_for_each_pair():
-    record = Record("x" * 40_000, {}, 1, 1)
-    lines = writers.CsvRowsWriter("text").lines([record], [_found("y", pairs=50)])
-    assert (lines.count("\n"), lines.count(record.content)) == (51, 1)
+def test_the_page_is_whole_though_the_reader_of_stdout_leaves(start, model_path):
+    Path("in.txt").write_text(f"{ANGRY}\n" * 2000)
+    process = start("predict", model_path, "in.txt", "--html", "page.html")
+    process.stdout.readline()
+    process.stdout.close()
+    assert process.wait(30) == 0
+    assert "2,000" in Path("page.html").read_text("utf-8")

@@ -1,0 +1,1 @@
+"""Predictions on their way out: as text, JSON Lines, CSV or a DataFrame."""
