@@ -1,6 +1,7 @@
 """The public corpora, fetched once from their authors, and the bundled samples."""
 
 import os
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from ecpe_fast.formats import read
 from ecpe_fast.storage.files import replacing
 
 _TIMEOUT_SECONDS = 30
+_PAUSES_SECONDS = (0, 0.5, 2)  # before each try at a download
 _LARGEST_FILE_BYTES = 4_000_000
 
 
@@ -81,9 +83,10 @@ _CORPORA = {
         _SINA_SUMS,
     ),
     "ecf": _Corpus(
-        "https://raw.githubusercontent.com/NUSTM/MECPE/359c97c/data",
+        "https://raw.githubusercontent.com/NUSTM/MECPE/"
+        "359c97c74416aecd6b9e62738db10a37b4aa0104/data",
         "English conversations labelled by Wang et al. (2023) on the MELD dialogues, "
-        "from github.com/NUSTM/MECPE. GPL-3.0.",
+        "from github.com/NUSTM/MECPE. GPL-3.0, and its authors allow research use only.",
         _ECF_SUMS,
     ),
 }
@@ -131,22 +134,35 @@ def _fetch(url: str, path: Path, sha256: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(f"{path}: cannot use the cache: {error.strerror or error}") from error
-    content = _download(url)
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise FileError(f"{url}: the download has the wrong SHA-256, and was not kept")
+    content = _download(url, sha256)
     with replacing(path) as file:
         file.write(content)
 
 
-def _download(url: str) -> bytes:
-    from http.client import HTTPException
+def _download(url: str, sha256: str) -> bytes:
+    import hashlib
+    from http.client import HTTPException, IncompleteRead
+    from urllib.error import HTTPError
     from urllib.request import urlopen
 
-    try:
-        with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            return bytes(response.read(_LARGEST_FILE_BYTES))
-    except (OSError, HTTPException) as error:
-        raise FileError(
-            f"{url}: cannot download: {error}. To work offline, set ECPE_FAST_DATA to a folder "
-            "that holds the corpus's own folder"
-        ) from error
+    for pause in _PAUSES_SECONDS:
+        time.sleep(pause)
+        try:
+            with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+                content = bytes(response.read(_LARGEST_FILE_BYTES))
+                missing = response.length
+        except (OSError, HTTPException) as error:
+            cause = "it was cut short" if isinstance(error, IncompleteRead) else str(error)
+            if isinstance(error, HTTPError) and error.code < 500 and error.code not in (408, 429):
+                break  # asking again would get the same answer
+        else:
+            if hashlib.sha256(content).hexdigest() == sha256:
+                return content
+            if missing and len(content) < _LARGEST_FILE_BYTES:
+                cause = f"it was cut short at {len(content):,} of {len(content) + missing:,} bytes"
+            else:
+                cause = f"the {len(content):,} bytes that came have the wrong SHA-256"
+    raise FileError(
+        f"{url}: cannot download: {cause}. Nothing was kept. Try again, or to work offline, "
+        "set ECPE_FAST_DATA to a folder that holds the corpus's own folder"
+    )

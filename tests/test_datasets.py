@@ -15,15 +15,18 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         self.send_response(self.server.status)
+        self.send_header("Content-Length", str(len(self.server.content)))
         self.end_headers()
-        self.wfile.write(self.server.content)
+        is_cut = len(self.server.asked) <= self.server.cuts
+        self.wfile.write(self.server.content[: 10 if is_cut else None])
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """A loopback server that stands in for the only corpus, with an empty cache."""
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.status, server.content = [], 200, CONTENT
+        server.asked, server.status, server.content, server.cuts = [], 200, CONTENT, 0
+        monkeypatch.setattr(datasets, "_PAUSES_SECONDS", (0, 0, 0))
         corpus = replace(
             datasets._CORPORA["ecf"],
             url=f"http://127.0.0.1:{server.server_port}/data",
@@ -41,7 +44,7 @@ def server(tmp_path, monkeypatch):
 def test_downloads_once_and_again_if_the_cache_is_damaged(server, tmp_path):
     dataset = datasets.load("ecf")
     assert dataset.folder == tmp_path / "ecpe_fast" / "ecf"
-    assert "Wang et al." in dataset.credit
+    assert "Wang et al." in dataset.credit and "research use only" in dataset.credit
     assert datasets.load("ecf")["train"][0].clauses == ["Hooray !"]
     assert server.asked == ["/data/train.txt"]
     dataset.splits["train"].write_bytes(CONTENT[:-5])
@@ -54,6 +57,22 @@ def test_a_bad_download_is_not_kept(server, tmp_path, status, message):
     with pytest.raises(FileError, match=message):
         datasets.load("ecf")
     assert not any(path.is_file() for path in tmp_path.rglob("*"))
+
+
+def test_a_download_that_is_cut_short_is_tried_again(server):
+    server.cuts = 5
+    with pytest.raises(FileError, match=f"cut short at 10 of {len(CONTENT)} bytes"):
+        datasets.load("ecf")
+    assert datasets.load("ecf").splits["train"].read_bytes() == CONTENT
+    assert len(server.asked) == 6
+
+
+@pytest.mark.parametrize(("status", "tries"), [(404, 1), (503, 3)])
+def test_only_a_passing_fault_is_tried_again(server, status, tries):
+    server.status = status
+    with pytest.raises(FileError, match=str(status)):
+        datasets.load("ecf")
+    assert len(server.asked) == tries
 
 
 def test_a_named_folder_is_never_downloaded_into(server, tmp_path, monkeypatch):

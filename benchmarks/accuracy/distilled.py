@@ -14,7 +14,8 @@ from ecpe_fast.storage.archive import pack_strings, read_archive, unpack_strings
 from ecpe_fast.vectors import WordVectors
 from ecpe_fast.vectors.distillation import assemble, vocabulary_of
 from ecpe_fast.vectors.encoding import Encoding, encode
-from ecpe_fast.vectors.hub import read_pieces
+from ecpe_fast.vectors.hub import ModelFiles
+from ecpe_fast.vectors.input_table import read_pieces
 
 MODEL = "google-bert/bert-base-chinese"
 _KIND, _VERSION = "encoding", 1
@@ -35,7 +36,7 @@ def cached_encoding(words: Iterable[str], cache_folder: Path | str, model: str) 
         path.parent.mkdir(parents=True, exist_ok=True)
         return _save(encode(model, words), path)
     _, arrays, _ = read_archive(path, _KIND, _VERSION)
-    pieces, _ = read_pieces(model)
+    pieces, _ = read_pieces(ModelFiles(model))
     old = Encoding(
         unpack_strings(arrays["words"]), arrays["word_rows"], pieces, arrays["piece_rows"]
     )

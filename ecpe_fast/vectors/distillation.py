@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ecpe_fast.arrays import Floats
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.storage.files import PathLike
@@ -16,7 +17,6 @@ from ecpe_fast.vectors.encoding import Encoding, encode
 from ecpe_fast.vectors.pieces import spelling
 from ecpe_fast.vectors.projection import (
     MAX_SAMPLE_WORDS,
-    Rows,
     one_blas_thread,
     piece_means,
     principal_axes,
@@ -99,7 +99,7 @@ def assemble(encoding: Encoding, words: Iterable[str], dimension: int | None = N
     )
 
 
-def _regress(inputs: Rows, targets: Rows, piece_rows: Rows) -> Rows:
+def _regress(inputs: Floats, targets: Floats, piece_rows: Floats) -> Floats:
     """Fit an affine map from `inputs` to `targets` by ridge regression, and apply it to the pieces.
 
     A piece on its own is encoded very differently from one inside a word. An affine map commutes

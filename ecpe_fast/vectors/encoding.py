@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecpe_fast.errors import FileError
-from ecpe_fast.vectors.hub import read_pieces
+from ecpe_fast.vectors.hub import ModelFiles
+from ecpe_fast.vectors.input_table import read_pieces
 from ecpe_fast.vectors.packages import require
 from ecpe_fast.vectors.pieces import WordPieces, spelling
 
@@ -35,31 +35,41 @@ class Encoding:
 
 def encode(model: str, words: Iterable[str]) -> Encoding:
     """Encode the model's pieces, and those of `words` that can be cut into them."""
-    torch = require("torch", _PACKAGES)
-    transformers = require("transformers", _PACKAGES)
-    pieces, token_ids = read_pieces(model)
+    files = ModelFiles(model)
+    pieces, token_ids = read_pieces(files)
     known = list(filter(pieces.ids, dict.fromkeys(map(spelling, words))))
-    name = str(Path(model).expanduser()) if model.startswith("~") else model
-    # Three times as fast where the CPU has the instructions, and very slow where it has not.
-    has_bf16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        network = transformers.AutoModel.from_pretrained(
-            name, use_safetensors=True, trust_remote_code=False
-        )
-    except Exception as error:  # transformers has no error class of its own
-        raise FileError(f"{model}: cannot load the model: {error}") from error
-    network.to(torch.bfloat16 if has_bf16 else torch.float32)
-
+    tokenizer, network = load_transformer(files)
     room = network.config.max_position_embeddings - 2
     cuts = [pieces.ids(word)[:room] for word in known] + [[at] for at in range(len(token_ids))]
     first, last = tokenizer.cls_token_id, tokenizer.sep_token_id
-    rows = _run(torch, network, [(first, *(token_ids[at] for at in cut), last) for cut in cuts])
+    rows = run_transformer(network, [(first, *(token_ids[at] for at in cut), last) for cut in cuts])
     return Encoding(known, rows[: len(known)], pieces, rows[len(known) :])
 
 
-def _run(torch: Any, network: Any, sequences: Sequence[tuple[int, ...]]) -> NDArray[np.float16]:
+def load_transformer(files: ModelFiles) -> tuple[Any, Any]:
+    """The model's tokenizer and network.
+
+    transformers is given a folder only. Given a name, it would fetch weights from anybody's open
+    pull request where the model itself has no safetensors.
+    """
+    torch = require("torch", _PACKAGES)
+    transformers = require("transformers", _PACKAGES)
+    files.weights()
+    folder = files.first("config.json", otherwise="no config.json").parent
+    # Three times as fast where the CPU has the instructions, and very slow where it has not.
+    has_bf16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    options = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
+        network = transformers.AutoModel.from_pretrained(folder, use_safetensors=True, **options)
+    except Exception as error:  # transformers has no error class of its own
+        raise FileError(f"{files.model}: cannot load the model: {error}") from error
+    return tokenizer, network.to(torch.bfloat16 if has_bf16 else torch.float32)
+
+
+def run_transformer(network: Any, sequences: Sequence[tuple[int, ...]]) -> NDArray[np.float16]:
     """[sequences, width]. Each batch holds sequences of one length, so nothing is padded."""
+    torch = require("torch", _PACKAGES)
     rows: dict[tuple[int, ...], NDArray[np.float16]] = {}
     for length, group in groupby(sorted(set(sequences), key=lambda ids: (len(ids), ids)), len):
         alike, size = list(group), _BATCH_TOKENS // length

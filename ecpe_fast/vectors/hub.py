@@ -1,95 +1,85 @@
-"""Vectors from the input table of a BERT-style model. The model itself is never run."""
+"""The files of a pretrained model, in a folder or on the Hugging Face hub."""
 
 import json
-from collections import Counter
-from itertools import islice
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from ecpe_fast.errors import FileError
 from ecpe_fast.vectors.packages import require
-from ecpe_fast.vectors.pieces import WordPieces
-from ecpe_fast.vectors.projection import (
-    MAX_SAMPLE_WORDS,
-    Rows,
-    one_blas_thread,
-    piece_means,
-    principal_axes,
-)
-from ecpe_fast.vectors.word_vectors import WordVectors
 
-_PACKAGES = "huggingface_hub safetensors threadpoolctl"
+PACKAGES = "huggingface_hub safetensors ml_dtypes threadpoolctl"
+
+_WEIGHTS = "model.safetensors"
+_SHARD_INDEX = "model.safetensors.index.json"
 
 
-def from_input_table(model: str, counts: Counter[str], dimension: int | None) -> WordVectors:
-    """Keep the pieces alone, projected on the axes that suit text with these word counts."""
-    pieces, token_ids = read_pieces(model)
-    rows = _read_input_table(model, token_ids)
-    commonest = (word for word, _ in counts.most_common())
-    sample = list(islice(filter(pieces.ids, commonest), MAX_SAMPLE_WORDS))
-    with one_blas_thread():
-        means = piece_means(sample, pieces, rows)
-        centre, axes = principal_axes(means, rows, dimension, [counts[word] for word in sample])
-        rows -= centre
-        return WordVectors.rounded([], pieces, rows @ axes)
+class ModelFiles:
+    """A folder, or `NAME` or `NAME@REVISION` on the hub. Only the files asked for are fetched."""
+
+    def __init__(self, model: str) -> None:
+        self.model = model
+        folder = Path(model).expanduser()
+        self._folder = folder if model and folder.is_dir() else None
+        self._unreachable: dict[str, Exception] = {}
+
+    def find(self, name: str) -> Path | None:
+        """The file, or None if the model lacks it or, offline, if the cache does."""
+        if self._folder:
+            return self._folder / name if (self._folder / name).is_file() else None
+        hub = require("huggingface_hub", PACKAGES)
+        errors = require("huggingface_hub.errors", PACKAGES)
+        repository, _, revision = self.model.partition("@")
+        try:
+            return Path(hub.hf_hub_download(repository, name, revision=revision or None))
+        except errors.LocalEntryNotFoundError as error:
+            self._unreachable[name] = error
+        except errors.EntryNotFoundError:
+            pass
+        except Exception as error:  # the hub's client passes on those of its HTTP library
+            raise self._not_fetched(name, error) from error
+        return None
+
+    def first(self, *names: str, otherwise: str) -> Path:
+        """The first of these files that the model has. `otherwise` explains having none."""
+        for name in names:
+            if path := self.find(name):
+                return path
+        for name in names:
+            if name in self._unreachable:
+                raise self._not_fetched(name, self._unreachable[name])
+        raise FileError(f"{self.model}: {otherwise}")
+
+    def weights(self, suffix: str = "") -> list[Path]:
+        """The safetensors file, or those of its shards that hold a tensor with this suffix."""
+        path = self.first(
+            _WEIGHTS,
+            _SHARD_INDEX,
+            otherwise=f"no {_WEIGHTS}, whole or in shards. Pickled .bin weights are never opened: "
+            "if you trust them, load the model with transformers, call save_pretrained(folder), "
+            "and use that folder",
+        )
+        if path.name == _WEIGHTS:
+            return [path]
+        shards = read_json(path).get("weight_map")
+        if not isinstance(shards, dict) or not all(map(_is_shard_name, shards.values())):
+            raise FileError(f"{path}: its weight_map must name .safetensors files beside it")
+        names = sorted({name for tensor, name in shards.items() if tensor.endswith(suffix)})
+        return [self.first(name, otherwise=f"the shard {name} is missing") for name in names]
+
+    def _not_fetched(self, name: str, error: Exception) -> FileError:
+        return FileError(
+            f"{self.model!r} is not a folder, and its {name} is not cached and cannot be fetched "
+            f"from the Hugging Face hub: {' '.join(str(error).split())}"
+        )
 
 
-def read_pieces(model: str) -> tuple[WordPieces, list[int]]:
-    """The model's usable pieces, and the token id of each."""
-    vocabulary = _find(model, "vocab.txt")
-    if vocabulary is None:
-        raise FileError(f"{model}: no vocab.txt: only WordPiece (BERT-style) models can be used")
-    settings = _find(model, "tokenizer_config.json")
+def read_json(path: Path | None) -> dict[str, Any]:
+    """One of a model's JSON files. A missing one sets nothing."""
     try:
-        tokens = vocabulary.read_text("utf-8-sig").split("\n")
-        options = dict(json.loads(settings.read_bytes())) if settings else {}
+        return dict(json.loads(path.read_bytes())) if path else {}
     except (OSError, ValueError, TypeError) as error:
-        raise FileError(f"{model}: cannot read the tokenizer's files: {error}") from error
-    strip_accents = options.get("strip_accents")
-    if strip_accents is None:
-        strip_accents = options.get("do_lower_case", True)
-    token_ids = {token: index for index, token in enumerate(tokens)}
-    pieces = WordPieces.usable(token_ids, bool(strip_accents))
-    if not pieces.names:
-        raise FileError(f"{model}: vocab.txt holds no word pieces")
-    return pieces, [token_ids[name] for name in pieces.names]
+        raise FileError(f"{path}: cannot read it as a JSON object: {error}") from error
 
 
-def _read_input_table(model: str, token_ids: list[int]) -> Rows:
-    safetensors = require("safetensors", _PACKAGES)
-    path = _find(model, "model.safetensors")
-    if path is None:
-        raise FileError(f"{model}: no model.safetensors (pickled .bin weights are never opened)")
-    try:
-        with safetensors.safe_open(path, "numpy") as weights:
-            tensors = weights.keys()
-            names = [name for name in tensors if name.endswith("word_embeddings.weight")]
-            if not names:
-                raise FileError(f"{path}: no word_embeddings.weight: not a BERT-style model")
-            table = weights.get_tensor(names[0])
-    except (OSError, TypeError, safetensors.SafetensorError) as error:
-        raise FileError(f"{path}: cannot read an fp32 or fp16 input table: {error}") from error
-    if table.ndim != 2 or len(table) <= max(token_ids):
-        raise FileError(f"{path}: the input table does not have a row for each line of vocab.txt")
-    return np.asarray(table[token_ids], np.float32)
-
-
-def _find(model: str, name: str) -> Path | None:
-    """A file of a folder or of a model on the hub, or None if the model has no such file."""
-    folder = Path(model).expanduser()
-    if model and folder.is_dir():
-        return folder / name if (folder / name).is_file() else None
-    hub = require("huggingface_hub", _PACKAGES)
-    errors = require("huggingface_hub.errors", _PACKAGES)
-    try:
-        return Path(hub.hf_hub_download(model, name))
-    except Exception as error:  # the hub's client passes on those of its HTTP library
-        if isinstance(error, errors.EntryNotFoundError) and not isinstance(
-            error, FileNotFoundError
-        ):
-            return None
-        raise FileError(
-            f"{model!r} is not a folder, and cannot be fetched from the Hugging Face hub: "
-            + " ".join(str(error).split())
-        ) from error
+def _is_shard_name(name: object) -> bool:
+    return isinstance(name, str) and name == Path(name).name and name.endswith(".safetensors")

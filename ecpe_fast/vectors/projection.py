@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import InputError
 from ecpe_fast.vectors.packages import require
 from ecpe_fast.vectors.pieces import WordPieces
 from ecpe_fast.vectors.word_vectors import DEFAULT_DIMENSION, check_dimension
-
-Rows = NDArray[np.float32]
 
 MAX_SAMPLE_WORDS = 30_000
 _PIECE_SAMPLES = 1_000
@@ -22,7 +21,7 @@ def one_blas_thread() -> Any:
     return require("threadpoolctl", "threadpoolctl").threadpool_limits(1, "blas")
 
 
-def piece_means(words: list[str], pieces: WordPieces, piece_rows: Rows) -> Rows:
+def piece_means(words: list[str], pieces: WordPieces, piece_rows: Floats) -> Floats:
     """[words, width]: the mean of each word's pieces. Every word must have some."""
     means = np.empty((len(words), piece_rows.shape[1]), np.float32)
     for mean, word in zip(means, words, strict=True):
@@ -32,10 +31,10 @@ def piece_means(words: list[str], pieces: WordPieces, piece_rows: Rows) -> Rows:
 
 def principal_axes(
     word_rows: NDArray[np.floating[Any]],
-    piece_rows: Rows,
+    piece_rows: Floats,
     dimension: int | None,
     counts: Sequence[int] = (),
-) -> tuple[Rows, Rows]:
+) -> tuple[Floats, Floats]:
     """The centre [width] of the words, and the axes [width, dimension] along which they vary most.
 
     Each word weighs as much as its count, if given. Some pieces are mixed in, since

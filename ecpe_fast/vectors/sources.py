@@ -8,7 +8,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.vectors.corpus import train_on_corpus
-from ecpe_fast.vectors.hub import from_input_table
+from ecpe_fast.vectors.input_table import from_input_table
 from ecpe_fast.vectors.keyed import from_keyed_vectors
 from ecpe_fast.vectors.pieces import spelling
 from ecpe_fast.vectors.word2vec import read_vector_file

@@ -1,60 +1,39 @@
-"""Reading word2vec files (text or binary) and GloVe files, plain or gzipped.
+"""Reading word2vec files (text or binary) and GloVe files, plain or packed.
 
 The file is streamed and only the rows that are kept are parsed, so its size costs no memory.
 gensim's reader would hold it all, and accepts NaN and rows of a single value.
 """
 
 import codecs
-import gzip
 import re
-import zlib
 from collections.abc import Collection, Iterator
 from io import BufferedReader
 from itertools import chain, count
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.storage.archive import ZIP_MAGIC
+from ecpe_fast.arrays import Floats
+from ecpe_fast.errors import InputError
 from ecpe_fast.storage.files import PathLike
+from ecpe_fast.vectors.packed import unpacked
 from ecpe_fast.vectors.selection import Selection
 from ecpe_fast.vectors.word_vectors import WordVectors, check_dimension
 
 _MAX_LINE_BYTES = 1 << 18
 _HEADER = re.compile(rb"\s*(\d{1,12})\s+(\d{1,12})\s*")
-_OTHER_FORMATS = {
-    b"version https://git-lfs": "a Git LFS pointer, not the vectors: run `git lfs pull`",
-    b"\x80": "a pickle, which is never opened: load it with gensim and pass its KeyedVectors",
-    b"\xba\x16\x4f\x2f": "a fastText model: use its .vec file, or pass gensim's KeyedVectors",
-}
-
-Row = NDArray[np.float32]
 
 
 def read_vector_file(path: PathLike, vocabulary: Collection[str]) -> WordVectors:
     """Read a file that `WordVectors.save` wrote, or what `Selection` keeps of any other."""
-    try:
-        with gzip.open(path) if Path(path).suffix.lower() == ".gz" else open(path, "rb") as raw:
-            file: BufferedReader[Any] = BufferedReader(raw, _MAX_LINE_BYTES)
-            if file.peek().startswith(ZIP_MAGIC):
-                return WordVectors.load(path)
+    with unpacked(path, _MAX_LINE_BYTES) as file:
+        if file:
             rows = _read_rows(file, vocabulary)
-        return WordVectors.rounded(list(rows), None, np.stack(list(rows.values())))
-    except InputError as error:
-        raise FileError(f"{path}: {error}") from error
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise FileError(f"{path}: cannot read: {cause}") from error
+            return WordVectors.rounded(list(rows), None, np.stack(list(rows.values())))
+    return WordVectors.load(path)
 
 
-def _read_rows(file: BufferedReader, vocabulary: Collection[str]) -> dict[str, Row]:
-    for start, what in _OTHER_FORMATS.items():
-        if file.peek().startswith(start):
-            raise InputError(f"this is {what}")
-    selection: Selection[Row] = Selection(vocabulary)
+def _read_rows(file: BufferedReader, vocabulary: Collection[str]) -> dict[str, Floats]:
+    selection: Selection[Floats] = Selection(vocabulary)
     lines = _lines(file)
     number, first = next(lines, (1, b""))
     if header := _HEADER.fullmatch(first):
@@ -97,30 +76,43 @@ def _is_binary(start: bytes, dimension: int) -> bool:
     return re.search(rb"[\x00-\x08\x0e-\x1f\xc0\xc1\xf8-\xff]| [\x80-\xbf]", start) is not None
 
 
-def _read_text(lines: Iterator[tuple[int, bytes]], dimension: int, into: Selection[Row]) -> int:
+def _read_text(lines: Iterator[tuple[int, bytes]], dimension: int, into: Selection[Floats]) -> int:
     found = 0
     for number, line in lines:
         found += 1
         try:
-            if not into.wants(line.split(None, 1)[0].decode()):
+            if not into.wants(_decode(line.split(None, 1)[0])):
                 continue
             name, *values = line.rsplit(None, dimension)
-            word = name.strip().decode()
+            word = _decode(name.strip())
         except UnicodeDecodeError:
             raise InputError(f"line {number}: not UTF-8: convert the file's encoding") from None
         if len(values) == dimension - 1 and line[:1].isspace():
             continue  # the word is itself white space, which no text is cut into
         row = _numbers(values)
-        # GloVe has words with spaces in them, but a number there is a value too many.
-        spaced = name.split()[1:]
-        if row is None or len(row) != dimension or (spaced and _numbers(spaced[-1:]) is not None):
+        if row is None or len(row) != dimension or _ends_in_a_value(name, values[0]):
             raise InputError(f"line {number}: expected a word and {dimension} numbers")
         if into.wants(word):
             into.add(word, _finite(row, f"line {number}"))
     return found
 
 
-def _read_binary(file: BufferedReader, dimension: int, into: Selection[Row]) -> int:
+def _decode(word: bytes) -> str:
+    """UTF-8, but for a last character that is cut in two, as the word2vec tool cuts long words."""
+    text, used = codecs.utf_8_decode(word, "strict", False)
+    return text if used == len(word) else text + "\ufffd"
+
+
+def _ends_in_a_value(name: bytes, first_value: bytes) -> bool:
+    """Tell a row with a value too many from a word such as "route 66" or "web 2.0"."""
+    _, *rest = name.split() or [b""]
+    if not rest or _numbers(rest[-1:]) is None:
+        return False
+    decimals, usual = (len(field.partition(b".")[2]) for field in (rest[-1], first_value))
+    return decimals >= min(usual, 3)
+
+
+def _read_binary(file: BufferedReader, dimension: int, into: Selection[Floats]) -> int:
     """Each record is a word, a space, the floats, and perhaps a newline."""
     size = 4 * dimension
     data, start = b"", 0
@@ -141,7 +133,7 @@ def _read_binary(file: BufferedReader, dimension: int, into: Selection[Row]) -> 
     return number - 1
 
 
-def _numbers(fields: list[bytes]) -> Row | None:
+def _numbers(fields: list[bytes]) -> Floats | None:
     try:
         with np.errstate(over="ignore"):
             return np.array(list(map(float, fields)), np.float32)
@@ -149,7 +141,7 @@ def _numbers(fields: list[bytes]) -> Row | None:
         return None
 
 
-def _finite(row: Row, place: str) -> Row:
+def _finite(row: Floats, place: str) -> Floats:
     if not np.isfinite(row).all():
         raise InputError(f"{place}: the vector holds NaN or infinity")
     return row

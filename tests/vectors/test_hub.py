@@ -1,110 +1,81 @@
-import os
-import random
+import hashlib
 import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
 
-from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.vectors import build
+from ecpe_fast.errors import FileError
+from ecpe_fast.vectors import build, distill
 
-hub = pytest.importorskip("huggingface_hub")
-safetensors = pytest.importorskip("safetensors.numpy")
-tokenizers = pytest.importorskip("tokenizers")
-threadpoolctl = pytest.importorskip("threadpoolctl")
-
-ALPHABET = [
-    *"abeinstz019 !'#$-_[]\t\x00\x1f\x85\u200b\ufffd\ue000\u3000\u0301éñßøд한が😀，。“—…€",
-    *["我", "高", "兴", "㐀", "\uf900", "𠀀", "un", "happy", "ness", "café", "ing", "##", "ｑ"],
-]
+constants = pytest.importorskip("huggingface_hub.constants")
 
 
-def assert_cuts_like(tokenizer, pieces):
-    draw = random.Random(0)
-    for _ in range(3000):
-        word = "".join(draw.choices(ALPHABET, k=draw.randint(1, 5)))
-        expected = tokenizer.encode(word, add_special_tokens=False).tokens
-        found = [pieces.names[at] for at in pieces.ids(word)]
-        assert found == [token for token in expected if token != "[UNK]"], ascii(word)
+class Handler(BaseHTTPRequestHandler):
+    """Serves /OWNER/NAME/resolve/REVISION/FILE from a folder for each revision."""
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        *_, revision, name = ["", *self.path.split("/")]
+        path = self.server.folder / revision / name
+        found = "/resolve/" in self.path and path.is_file()
+        content = path.read_bytes() if found else b""
+        self.send_response(200 if found else 404)
+        if not found:
+            code = "EntryNotFound" if path.parent.is_dir() else "RevisionNotFound"
+            self.send_header("X-Error-Code", code)
+        self.send_header("X-Repo-Commit", hashlib.sha1(revision.encode()).hexdigest())
+        self.send_header("ETag", hashlib.sha1(content).hexdigest())
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(content)
+
+    do_HEAD = do_GET
 
 
-@pytest.mark.parametrize("uncased", [True, False])
-def test_words_are_cut_as_the_tokenizer_cuts_them(tiny_bert, tmp_path, uncased):
-    folder = shutil.copytree(tiny_bert, tmp_path / "bert")
-    (folder / "tokenizer_config.json").write_text(f'{{"do_lower_case": {str(uncased).lower()}}}')
-    pieces = build(f"hf:{folder}", []).pieces
-    assert not {"[CLS]", "[unused0]", "Paris", "##高", ""} & set(pieces.names)
-    tokenizer = tokenizers.BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=uncased)
-    assert_cuts_like(tokenizer, pieces)
+@pytest.fixture
+def hub(tiny_bert, tmp_path, monkeypatch):
+    """A loopback server that stands in for the hub, with an empty cache."""
+    shutil.copytree(tiny_bert, tmp_path / "main")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.folder = [], tmp_path
+        endpoint = f"http://127.0.0.1:{server.server_port}"
+        template = endpoint + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(constants, "ENDPOINT", endpoint)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
 
 
-def test_a_word_is_the_centred_mean_of_its_pieces(tiny_bert):
-    cuts = {"unhappy": ["un", "##happy"], "高兴": ["高", "兴"], "sadness": ["sad", "##ness"]}
-    vectors = build(f"hf:{tiny_bert}", [[*cuts, "zzz"]])
-    table = safetensors.load_file(tiny_bert / "model.safetensors")
-    tokens = (tiny_bert / "vocab.txt").read_text("utf-8").split()
-    rows = dict(zip(tokens, table["embeddings.word_embeddings.weight"], strict=True))
-    means = np.array([np.mean([rows[piece] for piece in cut], 0) for cut in cuts.values()])
-    means -= np.mean([*means, *(rows[piece] for piece in vectors.pieces.names)], 0)
-    means *= 0.8 / np.linalg.norm(means, axis=1, keepdims=True)
-    # At full width the projection is a rotation, which keeps dot products.
-    found = vectors.lookup(list(cuts))
-    np.testing.assert_allclose(found @ found.T, means @ means.T, atol=1e-3)
+def test_a_cached_model_works_offline(hub, tmp_path, monkeypatch):
+    (tmp_path / "main" / "tokenizer_config.json").unlink()
+    online = build("hf:tiny/bert", [])
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    np.testing.assert_array_equal(build("hf:tiny/bert", []).table, online.table)
+    with pytest.raises(FileError, match=r"vocab\.txt is not cached and cannot be fetched"):
+        build("hf:tiny/other", [])
 
 
-def test_a_narrower_table_keeps_the_widest_axes(tiny_bert):
-    spread = build(f"hf:{tiny_bert}", []).table.astype(float).std(0)
-    assert (np.diff(spread) < 0).all()
-    narrow = build(f"hf:{tiny_bert}", [], dimension=4).table.astype(float).std(0)
-    np.testing.assert_allclose(narrow / narrow[0], spread[:4] / spread[0], rtol=0.01)
-    with pytest.raises(InputError, match="have only 16"):
-        build(f"hf:{tiny_bert}", [], dimension=17)
+def test_a_revision_can_be_pinned(hub, tmp_path):
+    vocabulary = shutil.copytree(tmp_path / "main", tmp_path / "v1") / "vocab.txt"
+    vocabulary.write_bytes(vocabulary.read_bytes().replace(b"sad", b"glum"))
+    assert "glum" not in build("hf:tiny/bert", []).pieces.names
+    assert "glum" in build("hf:tiny/bert@v1", []).pieces.names
+    assert "glum" in distill("tiny/bert@v1", words=["unhappy"]).words
+    with pytest.raises(FileError, match="Revision Not Found"):
+        build("hf:tiny/bert@v2", [])
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("vocab.txt", None, "only WordPiece"),
-        ("vocab.txt", b"", "no word pieces"),
-        ("vocab.txt", b"a\n" * 999, "a row for each line"),
-        ("tokenizer_config.json", b"[1]", "tokenizer's files"),
-        ("model.safetensors", None, "no model.safetensors"),
-        ("model.safetensors", b"version https://git-lfs", "cannot read"),
-        ("model.safetensors", safetensors.save({"x": np.zeros(1)}), "not a BERT-style"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_faulty_folder_is_explained(tiny_bert, tmp_path, name, content, cause):
-    folder = shutil.copytree(tiny_bert, tmp_path / "bert")
-    (folder / name).unlink()
-    if content is not None:
-        (folder / name).write_bytes(content)
-    with pytest.raises(FileError, match=cause):
-        build(f"hf:{folder}", [])
-
-
-def test_a_missing_folder_is_explained(tmp_path):
-    with pytest.raises(FileError, match="is not a folder"):
-        build(f"hf:{tmp_path}/no/such/model", [])
-
-
-@pytest.mark.parametrize(
-    ("model", "words"),
-    [
-        ("google-bert/bert-base-chinese", ["愤怒", "怒火", "公路"]),
-        ("google-bert/bert-base-uncased", ["furious", "enraged", "highway"]),
-    ],
-)
-def test_a_real_model(model, words, tmp_path):
-    try:
-        tokenizer = tokenizers.Tokenizer.from_file(hub.hf_hub_download(model, "tokenizer.json"))
-    except Exception as error:
-        pytest.skip(f"the Hugging Face hub is unreachable: {error}")
-    vectors = build(f"hf:{model}", [words])
-    assert_cuts_like(tokenizer, vectors.pieces)
-    word, similar, unrelated = vectors.lookup(words) / (0.2 * 200**0.5)
-    assert word @ similar > word @ unrelated + 0.3
-    vectors.save(tmp_path / "saved")
-    assert os.path.getsize(tmp_path / "saved") < 12_000_000
-    with threadpoolctl.threadpool_limits(1):
-        assert build(f"hf:{model}", [words]).table.tobytes() == vectors.table.tobytes()
+def test_distilling_seeks_no_weights_outside_the_model_itself(hub, tmp_path):
+    (tmp_path / "main" / "model.safetensors").rename(tmp_path / "main" / "pytorch_model.bin")
+    with pytest.raises(FileError, match=r"no model\.safetensors.*save_pretrained"):
+        distill("tiny/bert", words=["sad"])
+    about_the_model = [path for path in hub.asked if "tiny/bert" in path]
+    assert about_the_model
+    assert all("/resolve/main/" in path and ".bin" not in path for path in about_the_model)

@@ -1,5 +1,10 @@
+import bz2
 import gzip
+import io
+import lzma
 import struct
+import tarfile
+import zipfile
 
 import numpy as np
 import pytest
@@ -95,9 +100,37 @@ def test_a_faulty_file_gets_its_name_and_cause(read, data, cause):
         read(data, name="faulty")
 
 
-def test_a_truncated_gzip_file_is_refused(read):
-    with pytest.raises(FileError, match="cannot read"):
-        read(gzip.compress(ROWS)[:-9], name="v.gz")
+def zipped(data, names=("vectors/v.txt",)):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in names:
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zipped])
+def test_a_packed_file_reads_whole_or_not_at_all(read, pack):
+    for data in ROWS, BINARY:
+        np.testing.assert_array_equal(read(pack(data)).table, read(data).table)
+    with pytest.raises(FileError, match=r"cannot read|truncated"):
+        read(pack(ROWS)[:-9])
+
+
+def test_other_containers_are_named(read):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("v.txt"))
+    for data, cause in [
+        (file.getvalue(), "tar archive"),
+        (zipped(ROWS, ["50d.txt", "100d.txt"]), r"2 files \(50d.txt, 100d.txt\)"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+    ]:
+        with pytest.raises(FileError, match=cause):
+            read(data, name="v.gz")
+
+
+def test_a_cut_word_or_one_with_a_number_does_not_spoil_the_file(read):
+    rows = b"sad 0.1 0.2\n\xe5\x95\x8a\xe5\x95 0.3 0.4\nroute 66 0.3 0.4\nweb 2.0 0.25 0.5\n"
+    for data in rows, b"4 2\n" + rows:
+        assert read(data).words == ["sad", "啊\ufffd", "route 66", "web 2.0"]
 
 
 @given(st.sampled_from([ROWS, b"2 3\n" + ROWS, BINARY]), st.integers(0, 30), st.binary(max_size=6))
