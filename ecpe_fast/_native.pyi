@@ -167,24 +167,42 @@ def window_band(
     A score stands in its anchor's row, or if `mirrored` in its partner's.
     """
 
+HAN_RANGES: list[tuple[int, int]]
+
+class VectorIndex:
+    def __init__(
+        self,
+        pieces: Iterable[str],
+        words: Iterable[str],
+        aliases: dict[str, str],
+        shortest: int,
+        longest: int,
+        /,
+    ) -> None:
+        """The pieces are n-grams of these lengths, or WordPieces if `longest` is 0."""
+
+    def rows_of(
+        self, words: list[str], chunks: Callable[[str], list[str]] | None, /
+    ) -> tuple[Ints, Ints, list[int]]:
+        """Ragged row ids, and the words that get none. WordPieces need `chunks`."""
+
+_Lookup = tuple[Ints, list[str], Ints, Ints, NDArray[np.float64], NDArray[np.uint8]]
+
 class WordIndex:
     def __init__(self, seen: Iterable[str], capacity: int, /) -> None: ...
     def add(self, words: list[str], first_row: int, /) -> None: ...
-    def look_up(
-        self, texts: list[str], room: int, /
-    ) -> tuple[Ints, Ints, Ints, list[str], list[float | None]]:
-        """Row ids, clause offsets, document offsets, new words, and each text's coverage.
+    def look_up_spaced(self, texts: list[str], room: int, /) -> _Lookup:
+        """Row ids, new words, text offsets, clause offsets, coverages and statuses.
 
         A line is a clause. New words are numbered in turn from `capacity - room`.
         """
 
-class Speller:
-    def __init__(
-        self, pieces: list[str], words: list[str], shortest: int, longest: int, /
-    ) -> None: ...
-    def spell(
-        self, words: list[str], chunks: Callable[[str], list[str]] | None, /
-    ) -> tuple[Ints, Ints, list[int]]:
-        """Ragged row ids, and the words that get none. Pieces are n-grams without `chunks`."""
+    def look_up_raw(
+        self, texts: list[str], segmented: bytes, vectors: VectorIndex | None, room: int, /
+    ) -> _Lookup:
+        """The same by tokens, with their spans in place of the clause offsets."""
 
+def tokenize(
+    text: str, segmented: bool, vectors: VectorIndex | None, /
+) -> tuple[list[str], Ints]: ...
 def ngrams(word: str, shortest: int, longest: int, /) -> list[str]: ...

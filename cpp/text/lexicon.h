@@ -13,9 +13,46 @@ namespace ecpe {
 
 using Word = std::u32string_view;
 
+// Words laid end to end.
+class WordList {
+ public:
+  std::size_t size() const { return ends_.size() - 1; }
+  Word operator[](std::size_t at) const {
+    return {letters_.data() + ends_[at], ends_[at + 1] - ends_[at]};
+  }
+  void push_back(Word word) { push_back(word.data(), word.size()); }
+  template <class Code>
+  void push_back(const Code* letters, std::size_t size) {
+    letters_.insert(letters_.end(), letters, letters + size);
+    ends_.push_back(letters_.size());
+  }
+
+ private:
+  std::vector<char32_t> letters_;
+  std::vector<std::size_t> ends_ = {0};
+};
+
 class Lexicon {
  public:
   static constexpr std::int32_t kAbsent = -1;
+
+  Lexicon() = default;
+
+  // Numbers the words in turn.
+  explicit Lexicon(const WordList& words, std::size_t first = 0) {
+    while (2 * words.size() >= slots_.size()) slots_.resize(2 * slots_.size());
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      set(words[at], static_cast<std::int32_t>(first + at));
+    }
+  }
+
+  // The same for words with a space between them.
+  explicit Lexicon(Word list, std::int32_t first = 0) {
+    for (std::size_t at = 0, end; at < list.size(); at = end + 1) {
+      end = std::min(list.find(U' ', at), list.size());
+      set(list.substr(at, end - at), first++);
+    }
+  }
 
   static std::uint32_t hash(Word word) {
     // Seeded, so that no text can be made to collide. Nothing else depends on the seed.
@@ -34,6 +71,8 @@ class Lexicon {
     __builtin_prefetch(entries_.data() + slots_[code & mask()].entry);
   }
 
+  bool empty() const { return size_ == 0; }
+  bool has(Word word) const { return find(word) != kAbsent; }
   std::int32_t find(Word word) const { return find(word, hash(word)); }
   std::int32_t find(Word word, std::uint32_t code) const {
     const Slot slot = slots_[place(word, code)];

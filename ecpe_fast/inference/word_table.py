@@ -1,14 +1,24 @@
 """In prediction, a word's first-layer output depends on the word alone, so it is kept."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, aligned_zeros
 from ecpe_fast.layers import Dense, Rows, Run
 from ecpe_fast.networks.batches import Batch
+from ecpe_fast.text import limits
 from ecpe_fast.vectors import WordVectors
+
+STATUSES: Final = ("ok", "empty", "unfamiliar")  # as in cpp/text/familiarity.h
+Statuses = NDArray[np.uint8]  # [texts], into STATUSES
+Coverages = NDArray[np.float64]  # [texts]: the share of its words that were met in training
 
 TABLE_BYTES = 128 << 20
 _MOST_WORDS = 1 << 16
@@ -32,6 +42,16 @@ class WordsInTable:
 
     def through(self, layer: Dense, run: Run) -> Rows:
         return self.table[layer], self.overflow.get(layer), self.ids
+
+
+class Tokens(NamedTuple):
+    """The tokens of a batch of texts, end to end."""
+
+    words: WordsInTable
+    offsets: Ints  # [texts + 1]
+    spans: Ints  # [tokens, 2], each in its own text
+    coverages: Coverages
+    statuses: Statuses
 
 
 class WordTable:
@@ -58,14 +78,26 @@ class WordTable:
         """The text has moved on from the words that filled the table."""
         return self._overflowed > _PATIENCE * self._capacity
 
-    def batch(self, texts: list[str], run: Run) -> tuple[Batch, list[float | None]]:
-        """Spaced texts as a batch, and the coverage of each: None if it has no words."""
+    def batch(self, texts: list[str], run: Run) -> tuple[Batch, Coverages, Statuses]:
+        """Spaced texts as a clause model's batch, with the coverage and status of each."""
+        words, documents, clauses, coverages, statuses = self._look_up(
+            partial(self._index.look_up_spaced, texts), run
+        )
+        return Batch(words, clauses, documents), coverages, statuses
+
+    def tokens(self, texts: list[str], segmented: Iterable[bool], run: Run) -> Tokens:
+        """Raw texts as the tokens that `WordVectors.tokenize` gives."""
+        limits.check_characters(max(map(len, texts), default=0))
+        look_up = partial(self._index.look_up_raw, texts, bytes(segmented), self._vectors.index)
+        return self._look_up(look_up, run)
+
+    def _look_up(self, look_up: Callable[[int], "_native._Lookup"], run: Run) -> Tokens:
         # Never waiting means that a fork while another thread adds cannot hang the child.
         may_add = self._used < self._capacity and self._adding.acquire(blocking=False)
         try:
             first = self._used
             room = self._capacity - first if may_add else 0
-            ids, clauses, documents, new, coverages = self._index.look_up(texts, room)
+            ids, new, offsets, layout, coverages, statuses = look_up(room)
             overflow = {}
             if new:
                 vectors = self._vectors.lookup(new, run.threads)
@@ -82,4 +114,5 @@ class WordTable:
         finally:
             if may_add:
                 self._adding.release()
-        return Batch(WordsInTable(self._rows, overflow, ids), clauses, documents), coverages
+        words = WordsInTable(self._rows, overflow, ids)
+        return Tokens(words, offsets, layout, coverages, statuses)

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 
+from ecpe_fast import _native
+
 # The rest of a URL, less any punctuation that follows it.
 URL_END = r"[!#-&*-~]*[A-Za-z0-9/=]"
-HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+HAN = re.compile(f"[{''.join(f'{chr(first)}-{chr(last)}' for first, last in _native.HAN_RANGES)}]")
 INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 
 _MARKS = (
@@ -19,3 +21,8 @@ PUNCTUATION_WORD = re.compile(rf"[{_MARKS}](?<!\S.)[{_MARKS}]*(?!\S)")
 def fold(match: re.Match[str]) -> str:
     """The ordinary form of full-width letters, ligatures and accents typed apart."""
     return unicodedata.normalize("NFKC", match[0])
+
+
+def is_han(character: str) -> bool:
+    code = ord(character)
+    return any(first <= code <= last for first, last in _native.HAN_RANGES)

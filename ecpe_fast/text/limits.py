@@ -15,3 +15,8 @@ WORKBOOK_BYTES = 1_000_000_000
 
 def exceeded(limit: int, what: str) -> InputError:
     return InputError(f"the text is too long: the limit is {limit:,} {what}; split it up")
+
+
+def check_characters(count: int) -> None:
+    if count > TEXT_CHARACTERS:
+        raise exceeded(TEXT_CHARACTERS, "characters a text")

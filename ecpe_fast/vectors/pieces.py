@@ -8,12 +8,11 @@ from functools import cached_property
 
 from ecpe_fast import _native
 from ecpe_fast.errors import InputError
+from ecpe_fast.text.characters import is_han
 
 MAX_WORD_LENGTH = 100
 
 _CONTINUES = "##"
-_HAN = "\u4e00-\u9fff\u3400-\u4dbf\uf900-\ufaff\U00020000-\U0002a6df\U0002a700-\U0002ceaf"
-_HAN += "\U0002f800-\U0002fa1f"
 
 
 def spelling(word: str) -> str:
@@ -27,7 +26,6 @@ class WordPieces:
     def __init__(self, names: Sequence[str], strip_accents: bool) -> None:
         self.names = names
         self.strip_accents = strip_accents
-        self._is_han = re.compile(f"[{_HAN}]+").fullmatch
 
     @classmethod
     def usable(cls, vocabulary: Iterable[str], strip_accents: bool) -> "WordPieces":
@@ -39,7 +37,7 @@ class WordPieces:
 
     def ids(self, word: str) -> list[int]:
         """The indices in `names` of the word's pieces."""
-        return self._speller.spell([word], self.chunks)[0].tolist()  # type: ignore[no-any-return]
+        return self._index.rows_of([word], self.chunks)[0].tolist()  # type: ignore[no-any-return]
 
     def chunks(self, word: str) -> list[str]:
         """Cut at spaces, and around each punctuation mark and Chinese character."""
@@ -48,7 +46,7 @@ class WordPieces:
         spaced = []
         for character in unicodedata.normalize("NFD", word) if self.strip_accents else word:
             category = unicodedata.category(character)
-            if category[0] == "P" or character in string.punctuation or self._is_han(character):
+            if category[0] == "P" or character in string.punctuation or is_han(character):
                 spaced.append(f" {character} ")
             elif character in "\t\n\r" or not (
                 category in ("Cc", "Cf", "Co")
@@ -59,8 +57,8 @@ class WordPieces:
         return "".join(spaced).split()
 
     @cached_property
-    def _speller(self) -> _native.Speller:
-        return _native.Speller(list(self.names), [], 0, 0)
+    def _index(self) -> _native.VectorIndex:
+        return _native.VectorIndex(self.names, [], {}, 0, 0)
 
     def __reduce__(self) -> tuple[object, ...]:
         return WordPieces, (self.names, self.strip_accents)

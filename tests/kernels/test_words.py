@@ -33,12 +33,12 @@ def plain_look_up(texts, rows, seen, first_free):
     coverages = []
     for one in texts:
         met = [word in seen for word in one.split() if any(map(str.isalpha, word))]
-        coverages.append(sum(met) / len(met) if met else 1.0 if one.split() else None)
-    return [rows[word] for word in tokens], offsets(clauses), offsets(documents), fresh, coverages
+        coverages.append(sum(met) / len(met) if met else float(bool(one.split())))
+    return [rows[word] for word in tokens], fresh, offsets(documents), offsets(clauses), coverages
 
 
 def as_lists(results):
-    return tuple(part if isinstance(part, list) else part.tolist() for part in results)
+    return tuple(part if isinstance(part, list) else part.tolist() for part in results[:5])
 
 
 def test_look_up_as_the_index_grows(each_draw):
@@ -47,22 +47,24 @@ def test_look_up_as_the_index_grows(each_draw):
     index = _native.WordIndex(iter(seen), capacity)
     for _ in range(4):
         texts = [text(draw, LETTERS + SPACES, 300) for _ in range(draw.size(8))]
-        found = as_lists(index.look_up(texts, capacity - len(rows)))
+        found = as_lists(index.look_up_spaced(texts, capacity - len(rows)))
         assert found == plain_look_up(texts, rows, seen, len(rows))
-        added = found[3][::2]
+        added = found[1][::2]
         index.add(added, len(rows))
         rows |= {word: row for row, word in enumerate(added, len(rows))}
 
 
 @pytest.mark.parametrize("texts", [[], [""], ["\n"], [" \u3000", "a\n", "\n\na", "1 ?"]])
 def test_texts_with_few_words_or_none(texts):
-    assert as_lists(_native.WordIndex([], 0).look_up(texts, 0)) == plain_look_up(texts, {}, (), 0)
+    assert as_lists(_native.WordIndex([], 0).look_up_spaced(texts, 0)) == plain_look_up(
+        texts, {}, (), 0
+    )
 
 
 def test_spaces_and_letters_are_those_of_python():
     characters = [chr(code) for code in [*range(0x3100), *range(0x4DF0, 0x4E10), 0x9FFC, 0x20000]]
     texts = [f"a{one}1 {one}" for one in characters]
-    found = as_lists(_native.WordIndex(characters, 9).look_up(texts, 9))
+    found = as_lists(_native.WordIndex(characters, 9).look_up_spaced(texts, 9))
     assert found == plain_look_up(texts, {}, set(characters), 0)
 
 
@@ -70,7 +72,7 @@ def test_a_word_added_again_moves():
     index = _native.WordIndex([], 10)
     index.add(["a", "b"], 0)
     index.add(["a"], 9)
-    assert index.look_up(["a b"], 0)[0].tolist() == [9, 1]
+    assert index.look_up_spaced(["a b"], 0)[0].tolist() == [9, 1]
 
 
 def plain_ngrams(word, shortest, longest):
@@ -102,7 +104,7 @@ def check_spelling(draw, pieces, alphabet, cut, chunks=None, shortest=0, longest
         else [pieces.index(piece) for piece in cut(word) if piece in pieces]
         for word in asked
     ]
-    found = _native.Speller(pieces, own, shortest, longest).spell(asked, chunks)
+    found = _native.VectorIndex(pieces, own, {}, shortest, longest).rows_of(asked, chunks)
     unknown = [at for at, ids in enumerate(expected) if not ids]
     assert as_lists(found) == ([row for ids in expected for row in ids], offsets(expected), unknown)
 
@@ -138,7 +140,7 @@ def test_word_pieces(each_draw):
 
 def test_an_error_in_the_chunker_is_passed_on():
     with pytest.raises(ZeroDivisionError):
-        _native.Speller([], [], 0, 0).spell(["é"], lambda word: 1 / 0)
+        _native.VectorIndex(["a"], [], {}, 0, 0).rows_of(["é"], lambda word: 1 / 0)
 
 
 @pytest.mark.parametrize("word", [b"a", None, 1, ["a"]])
@@ -147,11 +149,13 @@ def test_an_error_in_the_chunker_is_passed_on():
     [
         lambda word: _native.WordIndex([word], 1),
         lambda word: _native.WordIndex([], 1).add([word], 0),
-        lambda word: _native.WordIndex([], 1).look_up(["a", word], 1),
-        lambda word: _native.Speller([word], [], 1, 2),
-        lambda word: _native.Speller([], [word], 1, 2),
-        lambda word: _native.Speller([], [], 1, 2).spell([word], None),
-        lambda word: _native.Speller([], [], 0, 0).spell(["é"], lambda _: [word]),
+        lambda word: _native.WordIndex([], 1).look_up_spaced(["a", word], 1),
+        lambda word: _native.VectorIndex([word], [], {}, 1, 2),
+        lambda word: _native.VectorIndex([], [word], {}, 1, 2),
+        lambda word: _native.VectorIndex([], [], {}, 1, 2).rows_of([word], None),
+        lambda word: _native.VectorIndex(["a"], [], {}, 0, 0).rows_of(["é"], lambda _: [word]),
+        lambda word: _native.tokenize(word, False, None),
+        lambda word: _native.WordIndex([], 1).look_up_raw([word], b"0", None, 1),
         lambda word: _native.ngrams(word, 1, 2),
     ],
 )
@@ -168,8 +172,8 @@ def test_a_word_must_be_a_string(call, word):
         (lambda: _native.WordIndex([], 2).add(["a"], -1), "no such rows"),
         (lambda: _native.WordIndex([], 2).add(["a", "b"], 1), "no such rows"),
         (lambda: _native.WordIndex([], 2).add(["a"], 2**31 - 1), "no such rows"),
-        (lambda: _native.WordIndex([], 2).look_up(["a"], -1), "room"),
-        (lambda: _native.WordIndex([], 2).look_up(["a"], 3), "room"),
+        (lambda: _native.WordIndex([], 2).look_up_spaced(["a"], -1), "room"),
+        (lambda: _native.WordIndex([], 2).look_up_spaced(["a"], 3), "room"),
     ],
 )
 def test_rows_out_of_range_are_refused(call, message):

@@ -125,3 +125,19 @@ def test_loading_and_lookup_need_numpy_alone(tmp_path):
     modules = subprocess.check_output([sys.executable, "-c", program, tmp_path / "saved"]).split()
     assert b"numpy" in modules
     assert not {b"gensim", b"scipy", b"torch", b"huggingface_hub", b"safetensors"} & set(modules)
+
+
+def test_aliases_and_int8_rows_survive_a_file(tmp_path):
+    rows = np.random.default_rng(0).normal(size=(4, 50))
+    aliases = {"發": "发", "😡": "angry", "angry": "发"}
+    exact = WordVectors.rounded(["头发", "angry"], WordPieces(["发", "生"], True), rows, aliases)
+    small = exact.quantized()
+    small.save(tmp_path / "small")
+    loaded = WordVectors.load(tmp_path / "small")
+    typed, usual = ["發", "头發", "發生", "😡"], ["发", "头发", "发生", "angry"]
+    assert loaded.table.dtype == np.int8
+    assert np.array_equal(loaded.lookup(typed), small.lookup(usual))
+    assert np.allclose(loaded.lookup(typed), exact.lookup(usual), atol=0.005)
+    assert not np.allclose(*loaded.lookup(["angry", "发"]))  # a word keeps its own row
+    with pytest.raises(InputError, match="has no row"):
+        WordVectors(exact.words, exact.pieces, exact.table, {"a": "b"})
