@@ -1,7 +1,7 @@
 """A trained model: text in, emotions and causes out."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -14,7 +14,7 @@ from ecpe_fast.inference.columns import many_texts
 from ecpe_fast.inference.decoding import decode, mean
 from ecpe_fast.inference.parsing import ParsedText, Text
 from ecpe_fast.inference.predictions import Prediction
-from ecpe_fast.inference.word_table import WordTable
+from ecpe_fast.inference.word_table import STATUSES, WordTable
 from ecpe_fast.layers import Run, softmax
 from ecpe_fast.model import file as model_file
 from ecpe_fast.model.file import Contents
@@ -22,15 +22,11 @@ from ecpe_fast.networks import decoding_of
 from ecpe_fast.networks.batches import Batch
 from ecpe_fast.settings import checked
 from ecpe_fast.storage.files import PathLike
-from ecpe_fast.text.characters import HAN
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 PRECISIONS = ("fp32", "int8")
-
-# Text with a smaller share of familiar words is taken to be in another language.
-MIN_COVERAGE = 0.2
 
 _BATCH_ROWS = 16_384  # words and clauses, roughly
 
@@ -165,28 +161,15 @@ class Model:
         if table is None or table.is_stale:
             layers = [layer for network in self._networks for layer in network.word_layers]
             table = self._table = WordTable(self.vectors, self.vocabulary, layers)
-        batch, coverages = table.batch([one.source.spaced for one in found], self._run)
-        for one, coverage in zip(found, coverages, strict=True):
-            one.coverage = coverage or 0.0
-            if coverage is None:
-                one.status = "empty"
-            elif coverage < MIN_COVERAGE and not self._knows_characters(one.source.spaced):
-                one.status = "unfamiliar"
+        batch, coverages, statuses = table.batch([one.source.spaced for one in found], self._run)
+        for one, coverage, status in zip(found, coverages.tolist(), statuses.tolist(), strict=True):
+            one.coverage, one.status = coverage, STATUSES[status]
         # An ensemble's mean may pass the threshold where one member's score is far below it.
         floor = threshold if len(self._networks) == 1 else 0
         evidence = mean([one.predict(batch, self._run, decoding, floor) for one in self._networks])
         categorise = partial(self._categorise, batch) if self.categories else None
         decode(evidence, batch.documents, threshold, categorise, found)
         return found
-
-    def _knows_characters(self, text: str) -> bool:
-        """A small corpus meets few of the words of Chinese, but most of its characters."""
-        letters = list(filter(str.isalpha, text))
-        return sum(map(self._han.__contains__, letters)) >= 2 * MIN_COVERAGE * len(letters)
-
-    @cached_property
-    def _han(self) -> frozenset[str]:
-        return frozenset(HAN.findall("".join(self.vocabulary)))
 
     def _categorise(self, batch: Batch, clauses: Ints) -> list[tuple[str, float]]:
         logits = [n.categoriser(batch, clauses, self._run) for n in self._networks if n.categoriser]
