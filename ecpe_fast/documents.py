@@ -3,10 +3,11 @@
 import operator
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from ecpe_fast.categories import standard_label
 from ecpe_fast.errors import InputError
 from ecpe_fast.text import Span, TextSettings, Unit
 
@@ -68,7 +69,8 @@ class Document:
         clauses: The clauses' text.
         pairs: Distinct (emotion, cause) indices, sorted. `[]` means labelled and without a
             pair. `None` means unlabelled: never trained on or scored.
-        emotions: Emotion clause -> category, with `&` between several.
+        emotions: Emotion clause -> category, in lower case and with `&` between several. A
+            clause given a word for no emotion, such as `neutral`, is left out.
         id: Any name, carried to predictions.
         unit: Whether the clauses are parts of sentences or whole turns of a conversation.
         segmented: The clauses already have spaces between their words.
@@ -76,6 +78,8 @@ class Document:
         spans: Labels as offsets into `text`, or None. Unless `pairs` is given too, `pairs` and
             `emotions` follow from them: a span stands for the clause that holds most of it.
         raw: The text that the clauses were cut from, if `from_text` made the document.
+        suggestion: For an unlabelled document, the same text with labels that nobody has
+            confirmed: a model's answers, or a sheet's rows that are not marked done.
     """
 
     clauses: list[str]
@@ -87,6 +91,7 @@ class Document:
     speakers: list[str] | None
     spans: list[SpanLabel] | None
     raw: Layout | None = field(compare=False, repr=False)
+    suggestion: "Document | None" = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -100,9 +105,10 @@ class Document:
         speakers: Iterable[str] | None = None,
         spans: SpanLabels | None = None,
         raw: Layout | None = None,
+        suggestion: "Document | None" = None,
     ) -> None:
         self.id = None if id is None else str(id)
-        self.unit, self.segmented, self.raw = unit, segmented, raw
+        self.unit, self.segmented, self.raw, self.suggestion = unit, segmented, raw, suggestion
         if unit not in ("clause", "utterance"):
             raise self._fault(f"unit must be 'clause' or 'utterance', not {unit!r}")
         self.clauses = self._strings("clause", clauses)
@@ -118,7 +124,8 @@ class Document:
             self.pairs = (
                 None if pairs is None else sorted({(self._at(e), self._at(c)) for e, c in pairs})
             )
-            self.emotions = {self._at(at): name for at, name in (emotions or {}).items()}
+            named = {self._at(at): self._label(name) for at, name in (emotions or {}).items()}
+            self.emotions = {at: name for at, name in named.items() if name}
         except InputError:
             raise
         except (TypeError, ValueError, AttributeError):
@@ -126,8 +133,6 @@ class Document:
                 "pairs must be (emotion, cause) clause indices, "
                 "and emotions a map from clause index to category"
             ) from None
-        if not all(isinstance(name, str) and name for name in self.emotions.values()):
-            raise self._fault("every category must be a non-empty string")
 
     @classmethod
     def from_text(
@@ -144,6 +149,16 @@ class Document:
         raw = Layout(text, TextSettings(unit).spans(text))
         clauses = [text[start:end] for start, end in raw.clause_spans]
         return cls(clauses, id=id, unit=unit, spans=spans, raw=raw)
+
+    def with_labels(
+        self,
+        pairs: Iterable[tuple[int, int]] | None = None,
+        emotions: Mapping[int, str] | None = None,
+        spans: SpanLabels | None = None,
+    ) -> "Document":
+        """The same text with these labels in place of its own."""
+        labels: dict[str, Any] = {"pairs": pairs, "emotions": emotions, "spans": spans}
+        return replace(self, suggestion=None, **labels)
 
     @property
     def layout(self) -> Layout:
@@ -189,11 +204,14 @@ class Document:
             return start, end
 
         try:
-            labels = [SpanLabel(**one) if isinstance(one, Mapping) else one for one in given]
-            return [
-                SpanLabel(checked(one.cue), tuple(map(checked, one.causes)), one.category)
-                for one in labels
-            ]
+            labels = []
+            for one in (SpanLabel(**one) if isinstance(one, Mapping) else one for one in given):
+                cue, causes = checked(one.cue), tuple(map(checked, one.causes))
+                if (name := self._label(one.category)) or not one.category:
+                    labels.append(SpanLabel(cue, causes, name))
+                elif causes:
+                    raise self._fault(f"{one.category!r} means no emotion, but it has a cause")
+            return labels
         except InputError:
             raise
         except (TypeError, ValueError, AttributeError):
@@ -201,6 +219,11 @@ class Document:
                 "each span label must have a cue [start, end], and may have a category and a "
                 "list of causes [start, end]"
             ) from None
+
+    def _label(self, typed: object) -> str | None:
+        if typed is not None and not isinstance(typed, str):
+            raise self._fault(f"a category must be a string, not {type(typed).__name__}")
+        return standard_label(typed) if typed else None
 
     def _at(self, index: int) -> int:
         index = operator.index(index)

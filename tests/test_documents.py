@@ -31,7 +31,7 @@ def test_emotion_and_cause_clauses():
         ({"pairs": [(0.0, 0)]}, "pairs must be"),
         ({"pairs": [0, 0]}, "pairs must be"),
         ({"emotions": ["joy"]}, "a map"),
-        ({"emotions": {0: ""}}, "non-empty"),
+        ({"emotions": {0: 3}}, "must be a string"),
         ({"unit": "word"}, "unit must be"),
     ],
 )

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
+from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats import read
-from ecpe_fast.formats.labels import tidy
 from ecpe_fast.inference.predictions import CLAUSE_THRESHOLD, Prediction
 from ecpe_fast.storage.files import PathLike
 
@@ -154,11 +154,6 @@ def score(gold: Documents, predicted: Iterable[Predicted]) -> Scores:
     scores.category_accuracy = categories.recall if categories.gold else None
     scores.candidate_recall = candidates.recall if candidates.gold else None
     return scores
-
-
-def categories_in(label: str) -> list[str]:
-    """The categories of a label such as `disgust&anger`. Letter case makes no difference."""
-    return [name for part in tidy(label).split("&") if (name := part.strip().lower())] or [label]
 
 
 def _labels_in(found: Predicted, gold: Document) -> tuple[Document, set[int], set[int]]:

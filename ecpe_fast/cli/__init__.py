@@ -1,9 +1,9 @@
 """The `ecpe-fast` command. Each verb is a module, with its `add_options` and its `run`."""
 
 import argparse
-import re
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -11,10 +11,9 @@ from typing import NoReturn
 from ecpe_fast import __version__
 from ecpe_fast.cli.outputs import ClosedPipe
 from ecpe_fast.cli.terminal import note
-from ecpe_fast.errors import Error
+from ecpe_fast.errors import Error, InputWarning
 
 _VERBS = ("demo", "train", "predict", "evaluate", "cv", "convert", "info", "bench")
-_KEYWORD = re.compile(r"(?<= )(text_column|encoding|format)=")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,12 +35,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     before = signal.signal(signal.SIGTERM, interrupt)
     try:
-        options.run(options)
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", InputWarning)
+            warnings.showwarning = lambda message, *_, **__: note(str(message))
+            options.run(options)
     except ClosedPipe:
         pass
     except Error as error:
-        message = _KEYWORD.sub(lambda name: f"--{name[1].replace('_', '-')} ", str(error))
-        note(f"ecpe-fast: {message.rstrip()}")
+        note(f"ecpe-fast: {error}")
         return 1
     except MemoryError:
         note("ecpe-fast: out of memory")

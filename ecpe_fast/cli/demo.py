@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ecpe_fast import datasets
-from ecpe_fast.analysis.scores import categories_in, score
+from ecpe_fast.analysis.scores import score
+from ecpe_fast.categories import categories_in
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli import outputs
 from ecpe_fast.cli.terminal import note

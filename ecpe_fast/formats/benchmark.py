@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
-from ecpe_fast.formats.labels import category, pair_indices
+from ecpe_fast.formats.numbers import pair_indices
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, quoted
 from ecpe_fast.text import Unit
@@ -18,6 +18,7 @@ _HEADER = re.compile(rf"(?!{_CLAUSE_START})\s*(?P<id>\S+)\s+(?P<count>\d{{1,9}})
 _PAIR = re.compile(r"\(\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*\)")
 _AFTER_HEADER = re.compile(rf"\[?{_PAIR.pattern}|1\s*(?:,[\w& ]*,[^,]*,|\|[^|]*\|[^|]*\|)")
 _FORMS = {",": "NUMBER,CATEGORY,KEYWORD,words", "|": "NUMBER | SPEAKER | CATEGORY | words | TIME"}
+_UNKNOWN = "-"
 
 Lines = Iterator[tuple[int, str]]
 
@@ -63,7 +64,9 @@ def write(documents: Sequence[Document], stream: BinaryIO) -> None:
             if document.unit == "clause":
                 lines.append(f"{at + 1},{document.emotions.get(at, 'null')},null,{text}")
             else:
-                lines.append(f"{at + 1} | - | {document.emotions.get(at, 'neutral')} | {text} | -")
+                speaker = document.speakers[at] if document.speakers else _UNKNOWN
+                label = document.emotions.get(at, "neutral")
+                lines.append(f"{at + 1} | {speaker} | {label} | {text} | {_UNKNOWN}")
         stream.write("\n".join([*lines, ""]).encode(errors="backslashreplace"))
 
 
@@ -79,7 +82,7 @@ def _document(source: Source, lines: Lines, start: int, id: str, count: int) -> 
     separator = first[1] if first else ","
     unit: Unit = "clause" if separator == "," else "utterance"
     clauses: list[str] = []
-    emotions = {}
+    speakers, emotions = [], {}
     for at, (number, line) in enumerate(body):
         fields = line.split(separator, 3)
         if len(fields) < 4 or fields[0].strip() != str(at + 1):
@@ -94,14 +97,16 @@ def _document(source: Source, lines: Lines, start: int, id: str, count: int) -> 
             label, text = fields[1], fields[3]
         else:
             label, text = fields[2], fields[3].rsplit("|", 1)[0]
+            speakers.append(fields[1].strip())
         clauses.append(text.strip())
-        if label != "null" and (name := category(label)):
-            emotions[at] = name
+        if label != "null":
+            emotions[at] = label
     if len(clauses) < count:
         raise source.fault(
             start, f"wrong clause count: document {id} should have {count}, but has {len(clauses)}"
         )
-    return Document(clauses, pairs, emotions, id, unit=unit, segmented=True)
+    known = speakers if set(speakers) - {_UNKNOWN} else None
+    return Document(clauses, pairs, emotions, id, unit=unit, segmented=True, speakers=known)
 
 
 def _pairs(source: Source, number: int, line: str, count: int) -> list[tuple[int, int]]:

@@ -5,14 +5,25 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, get_args
 
 from ecpe_fast.documents import Document
-from ecpe_fast.errors import InputError
-from ecpe_fast.formats import benchmark, delimited, json_forms, json_values, sheet, tables, workbook
+from ecpe_fast.errors import InputError, option, warn
+from ecpe_fast.formats import (
+    benchmark,
+    delimited,
+    json_forms,
+    json_values,
+    sheet,
+    tables,
+    transcript,
+    workbook,
+)
 from ecpe_fast.formats.records import Entry, Record, to_documents
 from ecpe_fast.formats.source import PathOrStream, Source, opened, suffix_of
 from ecpe_fast.storage.files import name_of
 from ecpe_fast.text import Unit
 
-ReadFormat = Literal["benchmark", "jsonl", "json", "sheet", "csv", "tsv", "xlsx", "text"]
+ReadFormat = Literal[
+    "benchmark", "jsonl", "json", "sheet", "csv", "tsv", "xlsx", "text", "transcript"
+]
 
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".tsv": "tsv"}
 _HEADER_WORD = re.compile(r"[^,;|\t\"]+")
@@ -71,7 +82,11 @@ def _entries(source: Source, format: str | None, text_column: str | None) -> Ite
         rows = delimited.rows(source, text_column or "text")
         return _table_entries(source, [rows], format, text_column)
     if text_column:
-        raise InputError(f"text_column is for tables and JSON, not for the {format} format")
+        raise InputError(
+            f"{option('text_column')} is for tables and JSON, not for the {format} format"
+        )
+    if format == "transcript":
+        return transcript.read(source)
     return benchmark.read(source) if format == "benchmark" else _text_entries(source)
 
 
@@ -93,6 +108,11 @@ def _guess(source: Source, text_column: str | None) -> str:
         return "benchmark"
     if any(sheet.recognises(_HEADER_WORD.findall(line[:1000])) for line in head):
         return "sheet"
+    if transcript.resembles(head):
+        warn(
+            f"{source.name}: each line is read as a text of its own. If they are the turns of one "
+            f"conversation, give {option('format', 'transcript')}"
+        )
     return "text"
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from ecpe_fast.categories import categories_in, tidy
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats.delimited import CsvWriter
-from ecpe_fast.formats.labels import category, pair_indices, tidy, whole_number
+from ecpe_fast.formats.numbers import pair_indices, whole_number
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, column_key, quoted
 from ecpe_fast.formats.tables import Table
@@ -17,7 +18,7 @@ from ecpe_fast.text import Unit
 
 COLUMNS = ("document", "clause", "text", "emotion", "causes", "done")
 # Written only when some document differs from the default.
-_OPTIONAL_COLUMNS = ("unit", "segmented")
+_OPTIONAL_COLUMNS = ("unit", "segmented", "speaker")
 
 _YES = {"yes", "y", "x", "1", "1.0", "true", "done", "ok", "✓", "✔", "√", "是", "完成"}
 _NO = {"no", "n", "否"}
@@ -38,6 +39,7 @@ class _Row:
     done: str
     unit: str
     segmented: str
+    speaker: str
 
 
 def recognises(names: Iterable[str]) -> bool:
@@ -59,7 +61,6 @@ def read(source: Source, table: Table) -> Iterator[Entry]:
     for row in _rows(source, table):
         groups.setdefault(row.document, []).append(row)
     documents = [_document(source, rows) for rows in groups.values()]
-    _unify_case(documents)
     for document, rows in zip(documents, groups.values(), strict=True):
         yield document, {}, rows[0].line
 
@@ -69,7 +70,9 @@ def write(documents: Sequence[Document], stream: BinaryIO) -> None:
         if count > 1:
             raise InputError(f"{count} documents have the id {id!r}")
     plain = all(document.unit == "clause" and not document.segmented for document in documents)
-    header = COLUMNS if plain else COLUMNS + _OPTIONAL_COLUMNS
+    spoken = any(document.speakers for document in documents)
+    header = COLUMNS + _OPTIONAL_COLUMNS[: 3 if spoken else 0 if plain else 2]
+    plain &= not spoken
     writer = CsvWriter(stream, header)
     for document in documents:
         causes: dict[int, list[str]] = {}
@@ -82,7 +85,17 @@ def write(documents: Sequence[Document], stream: BinaryIO) -> None:
         for at, text in enumerate(document.clauses):
             # Spaces, because a spreadsheet takes "1,2" for a decimal and "1-2" for a date.
             labels = [document.emotions.get(at), " ".join(causes.get(at, ()))]
-            writer.write([document.id, at + 1, text, *labels, done, *form])
+            writer.write(
+                [
+                    document.id,
+                    at + 1,
+                    text,
+                    *labels,
+                    done,
+                    *form,
+                    *(document.speakers or [])[at : at + 1],
+                ]
+            )
 
 
 def _rows(source: Source, table: Table) -> Iterator[_Row]:
@@ -112,15 +125,20 @@ def _document(source: Source, rows: list[_Row]) -> Document:
     rows = [] if is_empty else _in_order(source, rows)
     pairs, emotions = [], {}
     for at, row in enumerate(rows if done else ()):
-        if name := category(row.emotion):
-            emotions[at] = name
-        if category(row.causes):
+        emotions[at] = row.emotion
+        if categories_in(row.causes):
             with source.blaming(row.line):
                 causes = _causes(row.causes)
                 pairs += pair_indices([(at + 1, cause) for cause in causes], len(rows))
     clauses = [row.text for row in rows]
     return Document(
-        clauses, pairs if done else None, emotions, first.document, unit=unit, segmented=segmented
+        clauses,
+        pairs if done else None,
+        emotions,
+        first.document,
+        unit=unit,
+        segmented=segmented,
+        speakers=[row.speaker for row in rows] if any(row.speaker for row in rows) else None,
     )
 
 
@@ -161,13 +179,3 @@ def _causes(cell: str) -> set[int]:
             raise InputError(f"'causes' must be clause numbers, as in 1 3, not {quoted(cell)}")
         causes.update(range(int(match[1]), int(match[2] or match[1]) + 1))
     return causes
-
-
-def _unify_case(documents: list[Document]) -> None:
-    """A category typed both as "Anger" and as "anger" is one category."""
-    names = {name for document in documents for name in document.emotions.values()}
-    spellings = Counter(name.lower() for name in names)
-    for document in documents:
-        for at, name in document.emotions.items():
-            if spellings[name.lower()] > 1:
-                document.emotions[at] = name.lower()

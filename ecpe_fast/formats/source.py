@@ -8,11 +8,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import PurePath
 from typing import BinaryIO
 
-from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.errors import FileError, InputError, option
 from ecpe_fast.storage.files import PathLike, name_of
 from ecpe_fast.text import limits
 
 PathOrStream = PathLike | BinaryIO
+
+_ENCODING_ADVICE = (
+    f"save it as UTF-8, or name its encoding with {option('encoding')}: cp1252 for a CSV from "
+    "Western Windows, gb18030 for one from Chinese Windows (big5 in Traditional script), or "
+    "utf-16 for Excel's Unicode Text"
+)
 
 
 def suffix_of(name: str) -> str:
@@ -72,7 +78,6 @@ class Source:
 
     def _decode(self) -> Iterator[str]:
         number = 0
-        advice = 'save it as UTF-8, or name its encoding, as in encoding="gb18030" or "utf-16"'
         try:
             while line := self._text.readline(limits.LINE_CHARACTERS + 1):
                 number += 1
@@ -83,7 +88,7 @@ class Source:
                 if "\0" in line:
                     if number == 1 and line.rstrip("\0\r\n").count("\0") > 1:
                         raise self.fault(
-                            1, f"NUL characters, as in UTF-16 or binary data: {advice}"
+                            1, f"NUL characters, as in UTF-16 or binary data: {_ENCODING_ADVICE}"
                         )
                     line = line.replace("\0", "")  # padding from a fixed-width export
                 # A byte-order mark also turns up within files that were joined end to end.
@@ -91,7 +96,9 @@ class Source:
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):  # text is decoded a block ahead
                 number += error.object.count(b"\n", 0, error.start)
-            raise self.fault(number + 1, f"not {self._text.encoding} text: {advice}") from None
+            raise self.fault(
+                number + 1, f"not {self._text.encoding} text: {_ENCODING_ADVICE}"
+            ) from None
         except OSError as error:
             raise self.fault(None, f"cannot read: {error.strerror or error}") from error
 

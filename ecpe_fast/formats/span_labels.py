@@ -6,7 +6,7 @@ from typing import Any
 from ecpe_fast.documents import SpanLabel
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats.json_fields import get, typed
-from ecpe_fast.formats.labels import whole_number
+from ecpe_fast.formats.numbers import whole_number
 from ecpe_fast.formats.source import quoted
 from ecpe_fast.text import Span
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ecpe_fast.errors import FileError
+from ecpe_fast.errors import FileError, option
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, column_key, quoted
 
@@ -54,7 +54,9 @@ def is_plain_header(first_row: list[str], column: str) -> bool:
 
 def no_column(source: Source, column: str, head: Sequence[list[str]]) -> FileError:
     names = ", ".join(map(quoted, max(head, key=_width, default=[])[:20]))
-    return source.fault(None, f"no {column!r} column among {names}: name one with text_column=")
+    return source.fault(
+        None, f"no {column!r} column among {names}: name one with {option('text_column')}"
+    )
 
 
 def read(table: Table, column: str) -> Iterator[Entry]:

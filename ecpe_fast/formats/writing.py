@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from ecpe_fast.documents import Document
-from ecpe_fast.errors import FileError, InputError
+from ecpe_fast.errors import FileError, InputError, warn
 from ecpe_fast.formats import benchmark, json_forms, sheet
 from ecpe_fast.formats.reading import stream
 from ecpe_fast.formats.records import to_documents
@@ -45,6 +45,11 @@ def write(
         raise InputError("write takes a list of Documents, and then the file")
     if format != "jsonl":
         checked = [replace(d, id=str(n)) if d.id is None else d for n, d in enumerate(checked, 1)]
+        if any(one.spans and not one.raw for one in checked):
+            warn(
+                f"{name}: the {format} format keeps the pairs but not their spans, as .jsonl would"
+            )
+        checked = [one if one.raw else replace(one, spans=None) for one in checked]
 
     written = io.BytesIO()
     try:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ecpe_fast.analysis.scores import categories_in
 from ecpe_fast.arrays import Ints, offsets_of
+from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.layers import WordsAsVectors
 from ecpe_fast.networks.batches import Batch, Labels

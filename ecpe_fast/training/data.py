@@ -7,7 +7,8 @@ from numbers import Integral
 
 import numpy as np
 
-from ecpe_fast.analysis.scores import Documents, categories_in, documents_in
+from ecpe_fast.analysis.scores import Documents, documents_in
+from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats import stream

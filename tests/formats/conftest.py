@@ -11,3 +11,16 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def in_words():
+    """A document's span labels, each as (category, cue, causes...)."""
+
+    def spell(document):
+        return [
+            (name, *(document.text[start:end] for start, end in (cue, *causes)))
+            for cue, causes, name in document.spans
+        ]
+
+    return spell

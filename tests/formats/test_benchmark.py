@@ -40,7 +40,15 @@ def test_variations(saved, old, new):
 def test_utterances(saved):
     text = "1 2\n\n1 | Ann | neutral | a | b | 0:01\n2 | Bo | joy | Yes ! | 0:02\n"
     assert read(saved("a.txt", text)) == [
-        Document(["a | b", "Yes !"], [], {1: "joy"}, 1, unit="utterance", segmented=True)
+        Document(
+            ["a | b", "Yes !"],
+            [],
+            {1: "joy"},
+            1,
+            unit="utterance",
+            segmented=True,
+            speakers=["Ann", "Bo"],
+        )
     ]
 
 

@@ -55,9 +55,8 @@ def test_conversations(saved):
     row = {"conversation_ID": 5, "conversation": turns}
     pairs = {"emotion-cause_pairs": [["2_anger", "1_Shut"], ["2_anger", "1"]]}
     labelled, unlabelled = read(saved("a.json", json.dumps([row | pairs, row])))
-    assert labelled == Document(
-        ["Shut .", "No !"], [(1, 0)], {1: "anger"}, 5, unit="utterance", segmented=True
-    )
+    assert (labelled.pairs, labelled.emotions, labelled.id) == ([(1, 0)], {1: "anger"}, "5")
+    assert (labelled.unit, labelled.segmented) == ("utterance", True)
     assert unlabelled.pairs is None
 
 

@@ -1,4 +1,4 @@
-"""Labels as files spell them."""
+"""Clause numbers and offsets as files spell them."""
 
 import re
 from collections.abc import Iterable
@@ -6,21 +6,8 @@ from collections.abc import Iterable
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats.source import quoted
 
-_NO_EMOTION = {"", "null", "none", "neutral", "-", "n/a", "无"}
-_NARROW = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
 # Spreadsheets and data frames turn 2 into 2.0, or into 2,0 in some locales.
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,9})(?:[.,]0+)?\s*")
-
-
-def tidy(word: str) -> str:
-    """A typed keyword, less full-width forms, blanks and a closing full stop."""
-    return word.translate(_NARROW).strip().rstrip(".。\ufe0f")
-
-
-def category(label: str) -> str | None:
-    """The category that a label names, if any."""
-    label = tidy(label)
-    return None if label.lower() in _NO_EMOTION else label
 
 
 def whole_number(value: object, what: str = "a clause number") -> int:
