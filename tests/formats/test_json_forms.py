@@ -89,6 +89,7 @@ def test_faults(saved, layout, line, message):
         read(saved("a.json", layout.format(line)))
 
 
+@pytest.mark.filterwarnings("ignore:conversation")
 def test_the_corpora(corpora):
     from_json = read(corpora / "sina" / "fold1_test.json")
     from_text = read(corpora / "sina" / "fold1_test.txt")
