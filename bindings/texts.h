@@ -15,13 +15,17 @@ inline Source source_of(py::handle string) {
   return {PyUnicode_DATA(string.ptr()), static_cast<int>(PyUnicode_KIND(string.ptr())), size};
 }
 
-// From a tuple, since another thread could empty a list while the GIL is released.
-inline std::vector<Source> sources_of(const py::tuple& strings) {
-  std::vector<Source> sources;
-  sources.reserve(strings.size());
-  for (const py::handle string : strings) sources.push_back(source_of(string));
-  return sources;
-}
+// Keeps the strings alive, since another thread could empty their list while the GIL is released.
+struct Sources {
+  explicit Sources(const py::iterable& strings) : held(strings) {
+    texts.reserve(held.size());
+    for (const py::handle string : held) characters += texts.emplace_back(source_of(string)).size;
+  }
+
+  py::tuple held;
+  std::vector<Source> texts;
+  Index characters = 0;
+};
 
 inline WordList words_of(py::handle strings) {
   WordList words;

@@ -1,5 +1,7 @@
 // Strings to tokens, and words to rows of the word table and of the word vectors.
 #include "module.h"
+#include "text/clause_words.h"
+#include "text/clauses.h"
 #include "text/vector_index.h"
 #include "text/word_index.h"
 #include "texts.h"
@@ -36,6 +38,43 @@ py::tuple tokenize(handle text, bool segmented, const VectorIndex* vectors) {
   return py::make_tuple(strings_of(tokens), array_owning<Index>(std::move(spans), 2));
 }
 
+py::object clause_spans(handle text, bool by_lines, std::size_t limit) {
+  const Source source = source_of(text);
+  std::vector<TextSpan> spans;
+  run_unlocked(source.size, [&] { spans = ClauseSplitter(source).split(by_lines, limit); });
+  if (spans.size() > limit) return py::none();
+  py::list pairs(spans.size());
+  for (std::size_t at = 0; at < spans.size(); ++at) {
+    pairs[at] = py::make_tuple(spans[at].start, spans[at].end);
+  }
+  return pairs;
+}
+
+py::object clauses_at(const py::list& texts, handle offsets, handle spans, bool by_lines) {
+  const Sources sources(texts);
+  const auto places = matrix<const Index>(spans, "spans", kAny, 2);
+  const Ragged groups = ragged(offsets, places.rows);
+  require(groups.count == Index(sources.texts.size()), "each text needs an offset");
+  const Result<Index> numbers(places.rows);
+  run_unlocked(sources.characters, [&] {
+    for (Index at = 0; at < groups.count; ++at) {
+      const Index first = groups.offsets[at];
+      number_clauses(sources.texts[at], by_lines, places.row_range(first, groups.length(at)),
+                     numbers.data + first);
+    }
+  });
+  return numbers.array;
+}
+
+py::list clause_words(const py::iterable& clauses, bool punctuation, bool keep_case) {
+  const Sources sources(clauses);
+  ClauseWords words(punctuation, keep_case);
+  run_unlocked(sources.characters, [&] {
+    for (const Source& clause : sources.texts) words.add(clause);
+  });
+  return strings_of(words.finish());
+}
+
 WordIndex word_index(const py::iterable& seen, std::int32_t capacity) {
   require(capacity >= 0 && capacity < 1 << 20, "the capacity is out of range");
   return {words_of(seen), capacity};
@@ -49,15 +88,13 @@ void add_words(WordIndex& index, const py::list& words, std::int32_t first_row) 
 
 // Calls add(lookup, text, its number) for each text. `layout` picks the spans or clause offsets.
 template <class Add, class Layout>
-py::tuple look_up(const WordIndex& index, const py::tuple& texts, std::int32_t room, const Add& add,
+py::tuple look_up(const WordIndex& index, const py::list& texts, std::int32_t room, const Add& add,
                   const Layout& layout) {
   require(room >= 0 && room <= index.capacity(), "the room is out of range");
-  const std::vector<Source> sources = sources_of(texts);
-  Index characters = 0;
-  for (const Source& source : sources) characters += source.size;
+  const Sources sources(texts);
   WordLookup lookup(index, room);
-  run_unlocked(characters, [&] {
-    for (std::size_t at = 0; at < sources.size(); ++at) add(lookup, sources[at], at);
+  run_unlocked(sources.characters, [&] {
+    for (std::size_t at = 0; at < sources.texts.size(); ++at) add(lookup, sources.texts[at], at);
   });
   return py::make_tuple(array_owning<Index>(std::move(lookup.rows)), strings_of(lookup.new_words),
                         array_owning<Index>(std::move(lookup.text_offsets)), layout(lookup),
@@ -67,7 +104,7 @@ py::tuple look_up(const WordIndex& index, const py::tuple& texts, std::int32_t r
 
 py::tuple look_up_spaced(const WordIndex& index, const py::list& texts, std::int32_t room) {
   return look_up(
-      index, py::tuple(texts), room,
+      index, texts, room,
       [](WordLookup& lookup, const Source& text, std::size_t) { lookup.add_spaced(text); },
       [](WordLookup& lookup) { return array_owning<Index>(std::move(lookup.clause_offsets)); });
 }
@@ -77,7 +114,7 @@ py::tuple look_up_raw(const WordIndex& index, const py::list& texts, const std::
   require(segmented.size() == texts.size(), "each text needs one `segmented` flag");
   Tokenizer tokenizer(han_words_of(vectors));
   return look_up(
-      index, py::tuple(texts), room,
+      index, texts, room,
       [&](WordLookup& lookup, const Source& text, std::size_t at) {
         lookup.add_raw(text, segmented[at], tokenizer);
       },
@@ -130,12 +167,11 @@ void bind_words(py::module_& module) {
       .def("look_up_spaced", look_up_spaced)
       .def("look_up_raw", look_up_raw);
   module.def("tokenize", tokenize);
+  module.def("clause_spans", clause_spans);
+  module.def("clauses_at", clauses_at);
+  module.def("clause_words", clause_words);
   module.def("ngrams", ngrams);
-  py::list han_ranges;
-  for (const auto [first, last] : kHanRanges) {
-    han_ranges.append(py::make_tuple(std::uint32_t{first}, std::uint32_t{last}));
-  }
-  module.attr("HAN_RANGES") = han_ranges;
+  module.def("is_han", [](handle character) { return is_han(source_of(character)[0]); });
 }
 
 }  // namespace ecpe::bindings

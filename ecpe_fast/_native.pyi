@@ -167,8 +167,6 @@ def window_band(
     A score stands in its anchor's row, or if `mirrored` in its partner's.
     """
 
-HAN_RANGES: list[tuple[int, int]]
-
 class VectorIndex:
     def __init__(
         self,
@@ -205,4 +203,12 @@ class WordIndex:
 def tokenize(
     text: str, segmented: bool, vectors: VectorIndex | None, /
 ) -> tuple[list[str], Ints]: ...
+def clause_spans(text: str, by_lines: bool, limit: int, /) -> list[tuple[int, int]] | None:
+    """None if there are more than `limit`."""
+
+def clauses_at(texts: list[str], offsets: Ints, spans: Ints, by_lines: bool, /) -> Ints: ...
+def clause_words(clauses: Iterable[str], punctuation: bool, keep_case: bool, /) -> list[str]:
+    """In turn: text with spaces between its words, and Chinese that is yet to be cut."""
+
+def is_han(character: str, /) -> bool: ...
 def ngrams(word: str, shortest: int, longest: int, /) -> list[str]: ...

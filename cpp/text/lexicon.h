@@ -13,6 +13,15 @@ namespace ecpe {
 
 using Word = std::u32string_view;
 
+// Calls take(word) for each word of a list that has a space between them.
+template <class Take>
+void each_listed(Word list, const Take& take) {
+  for (std::size_t at = 0, end; at < list.size(); at = end + 1) {
+    end = std::min(list.find(U' ', at), list.size());
+    take(list.substr(at, end - at));
+  }
+}
+
 // Words laid end to end.
 class WordList {
  public:
@@ -48,10 +57,7 @@ class Lexicon {
 
   // The same for words with a space between them.
   explicit Lexicon(Word list, std::int32_t first = 0) {
-    for (std::size_t at = 0, end; at < list.size(); at = end + 1) {
-      end = std::min(list.find(U' ', at), list.size());
-      set(list.substr(at, end - at), first++);
-    }
+    each_listed(list, [&](Word word) { set(word, first++); });
   }
 
   static std::uint32_t hash(Word word) {

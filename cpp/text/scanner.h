@@ -114,7 +114,10 @@ class Scanner {
       }
     }
     const bool dots = code == U'.' || code == U'…' || code == U'。';
-    while (text_[end] == code || (dots && code != U'。' && among(text_[end], U".…"))) ++end;
+    const bool quote = code == U'"' || code == U'\'';  // ”“ is two marks
+    while ((text_[end] == code && (!quote || text_.typed(end) == text_.typed(first))) ||
+           (dots && code != U'。' && among(text_[end], U".…")))
+      ++end;
     const bool ellipsis = code == U'…' || (dots && end > first + 1);
     return {LexemeKind::mark, first, end, ellipsis ? kEllipsis : text_.slice(first, first + 1)};
   }

@@ -29,8 +29,8 @@ class WordIndex {
   friend class WordLookup;
 
   std::int32_t entry(Word word, std::size_t row) const {
-    if (row >> (31 - kTraitBits)) throw std::length_error("too many different words");
-    return static_cast<std::int32_t>(row) << kTraitBits | familiarity_.traits(word);
+    if (row >> (31 - Evidence::kBits)) throw std::length_error("too many different words");
+    return static_cast<std::int32_t>(row) << Evidence::kBits | familiarity_.evidence(word).packed();
   }
 
   const Familiarity familiarity_;
@@ -110,8 +110,8 @@ class WordLookup {
         new_entries_.set(word, entry);
         new_words.push_back(word);
       }
-      rows.push_back(entry >> kTraitBits);
-      tally_.add(entry);
+      rows.push_back(entry >> Evidence::kBits);
+      tally_.add(Evidence::unpacked(entry));
     }
     waiting_ = letters_used_ = 0;
   }
@@ -119,7 +119,7 @@ class WordLookup {
   void end_text() {
     answer_queue();
     coverages.push_back(tally_.coverage());
-    statuses.push_back(tally_.status());
+    statuses.push_back(index_.familiarity_.status(tally_));
     tally_ = {};
   }
 

@@ -10,6 +10,7 @@ from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import span_labels
 from ecpe_fast.formats.json_fields import get
 from ecpe_fast.text import TextSettings, Unit
+from ecpe_fast.text.words import space_raw, space_segmented, words_in
 
 # What each format's reader yields: the content, the other columns and the line.
 Entry = tuple[str | Document, dict[str, Any], int]
@@ -79,7 +80,8 @@ def segment(document: Document) -> Document:
 
     Span labels become the labels of their clauses, as the offsets no longer hold.
     """
-    words = TextSettings(lowercase=False).words(document.clauses, document.segmented)
+    space = space_segmented if document.segmented else space_raw
+    words = words_in(space(document.clauses, True, keep_case=True)) if document.clauses else []
     clauses = [" ".join(clause) for clause in words]
     return replace(document, clauses=clauses, segmented=True, spans=None, raw=None)
 

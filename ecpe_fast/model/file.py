@@ -108,6 +108,7 @@ def read(path: PathLike | BinaryIO) -> Contents:
 
 def _migrate(header: dict[str, Any], version: int) -> None:
     """Bring an older format's header up to date."""
+    header["text"].pop("lowercase", None)  # it was always on
     if version < 2:
         header["settings"]["adversarial"] = 0
         if header["model"] == "slsn":

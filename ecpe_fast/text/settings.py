@@ -1,16 +1,15 @@
 """How a model treats text, alike in training and in prediction."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Literal, Protocol
 
+from ecpe_fast import _native
+from ecpe_fast.arrays import Ints
 from ecpe_fast.errors import InputError
 from ecpe_fast.text import limits
-from ecpe_fast.text.characters import PUNCTUATION_WORD
-from ecpe_fast.text.clauses import CLAUSE, UTTERANCE
-from ecpe_fast.text.words import as_lines, spaced
+from ecpe_fast.text.words import PUNCTUATION_WORD, space_raw, space_segmented, words_in
 
 Span = tuple[int, int]  # (start, end) in a string
 Unit = Literal["clause", "utterance"]
@@ -33,12 +32,10 @@ class TextSettings:
 
     Attributes:
         unit: Whether raw text is cut at punctuation or only at line ends.
-        lowercase: Words are put in lower case.
         punctuation: Punctuation marks are kept as words.
     """
 
     unit: Unit = "clause"
-    lowercase: bool = True
     punctuation: bool = True
 
     def __post_init__(self) -> None:
@@ -62,15 +59,25 @@ class TextSettings:
             punctuation=punctuated >= _PUNCTUATED_SHARE * clauses,
         )
 
-    def spans(self, text: str) -> list[Span]:
-        """The (start, end) of each clause or utterance, with its closing punctuation."""
-        if len(text) > limits.TEXT_CHARACTERS:
-            raise limits.exceeded(limits.TEXT_CHARACTERS, "characters a text")
-        matches = (CLAUSE if self.unit == "clause" else UTTERANCE).finditer(text)
-        spans = list(map(re.Match.span, islice(matches, limits.DOCUMENT_CLAUSES + 1)))
-        if len(spans) > limits.DOCUMENT_CLAUSES:
-            raise limits.exceeded(limits.DOCUMENT_CLAUSES, "clauses a document")
+    def spans(self, text: str, *, any_number: bool = False) -> list[Span]:
+        """The (start, end) of each clause or utterance, with its closing punctuation.
+
+        Args:
+            any_number: Lifts the limit on clauses, which only the clause models need.
+        """
+        limits.check_characters(len(text))
+        limit = len(text) if any_number else limits.DOCUMENT_CLAUSES
+        spans = _native.clause_spans(text, self.unit == "utterance", limit)
+        if spans is None:
+            raise limits.exceeded(limit, "clauses a document")
         return spans
+
+    def clauses_at(self, texts: list[str], offsets: Ints, spans: Ints) -> Ints:
+        """The clause that holds most of each (start, end), for many texts and without the GIL.
+
+        Text i has `spans[offsets[i] : offsets[i + 1]]`, and is not read if that is none.
+        """
+        return _native.clauses_at(texts, offsets, spans, self.unit == "utterance")
 
     def words(self, clauses: Sequence[str], segmented: bool) -> list[list[str]]:
         """The words of each of one document's clauses."""
@@ -80,24 +87,25 @@ class TextSettings:
         """The same as one string, which is far cheaper: a line a clause, spaces between words."""
         if len(clauses) > limits.DOCUMENT_CLAUSES:
             raise limits.exceeded(limits.DOCUMENT_CLAUSES, "clauses a document")
-        text = as_lines(clauses)
-        size = len(text) - len(clauses) + 1
-        if size > limits.TEXT_CHARACTERS:
-            raise limits.exceeded(limits.TEXT_CHARACTERS, "characters a text")
+        space = space_segmented if segmented else space_raw
+        size = sum(map(len, clauses))
+        limits.check_characters(size)
         if size <= limits.WORD_CHARACTERS or (
             size <= limits.CLAUSE_WORDS and max(map(len, clauses)) <= limits.WORD_CHARACTERS
         ):  # too short to pass any other limit
-            return spaced(text, segmented, self.lowercase, self.punctuation)
-        return self._counted_words(clauses, segmented)
+            return space(clauses, self.punctuation)
+        return self._counted_words(clauses, space)
 
-    def _counted_words(self, clauses: Sequence[str], segmented: bool) -> str:
+    def _counted_words(
+        self, clauses: Sequence[str], space: Callable[[Sequence[str], bool], str]
+    ) -> str:
         """Work through a large document by pieces, so as to stop as soon as a limit is passed."""
         found, total = [], 0
         for clause in clauses:
             words: list[str] = []
             for start in range(0, len(clause), _PIECE_CHARACTERS):
                 piece = clause[start : start + _PIECE_CHARACTERS]
-                words += spaced(piece, segmented, self.lowercase, self.punctuation).split()
+                words += space([piece], self.punctuation).split()
                 if len(words) > limits.CLAUSE_WORDS:
                     raise limits.exceeded(limits.CLAUSE_WORDS, "words a clause")
             total += len(words)
@@ -105,8 +113,3 @@ class TextSettings:
                 raise limits.exceeded(limits.DOCUMENT_WORDS, "words a document")
             found.append(" ".join([word[: limits.WORD_CHARACTERS] for word in words]))
         return "\n".join(found)
-
-
-def words_in(spaced_text: str) -> list[list[str]]:
-    """The words of each line."""
-    return list(map(str.split, spaced_text.split("\n")))

@@ -8,7 +8,6 @@ from functools import cached_property
 
 from ecpe_fast import _native
 from ecpe_fast.errors import InputError
-from ecpe_fast.text.characters import is_han
 
 MAX_WORD_LENGTH = 100
 
@@ -46,7 +45,7 @@ class WordPieces:
         spaced = []
         for character in unicodedata.normalize("NFD", word) if self.strip_accents else word:
             category = unicodedata.category(character)
-            if category[0] == "P" or character in string.punctuation or is_han(character):
+            if category[0] == "P" or character in string.punctuation or _native.is_han(character):
                 spaced.append(f" {character} ")
             elif character in "\t\n\r" or not (
                 category in ("Cc", "Cf", "Co")

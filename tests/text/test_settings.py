@@ -40,8 +40,8 @@ def test_large_input_is_handled_whole():
 
 @pytest.mark.parametrize("segmented", [False, True])
 def test_a_huge_word_is_known_by_its_start(segmented):
-    found = TextSettings().words(["b " + "a" * 50_000], segmented)
-    assert found == [["b", "a" * limits.WORD_CHARACTERS]]
+    found = TextSettings().words(["b " + "ab" * 50_000], segmented)
+    assert found == [["b", "ab" * (limits.WORD_CHARACTERS // 2 if segmented else 50)]]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ecpe_fast.documents import Document
 from ecpe_fast.formats import read
 from ecpe_fast.text import TextSettings
+from ecpe_fast.text.words import space_raw
 
 
 @pytest.mark.parametrize(
@@ -17,12 +19,15 @@ from ecpe_fast.text import TextSettings
         ("It's Ann's; we're sure you'd've gone", "it is ann ; we are sure you would have gone"),
         ("Let's go at ten o'clock", "let go at ten o clock"),
         ("“Well…” my ex-boss said ‘no’?!", '" well ... " my ex ... boss said no ? !'),
-        ("$1,200 or 3.5% and/or Mr. Lee", "$ 1200 or 3.5% and/or mr . lee"),
+        ("$1,200 or 3.5% and/or Mr. Lee", "$ 1200 or 3.5 % and / or mr . lee"),
         ("Ｈｉ，cafe\u0301\xa0ﬁne\u200b！😀", "hi , café fine ! 😀"),
-        ("See https://a.example/b-c?d=1.", "see https://a.example/b-c?d=1 ."),
+        ("See https://a.example/b-c?d=1.", "see <url> ."),
         ("我很高兴，真的。", "我 很 高兴 ， 真的 。"),
         ("我的ＱＱ坏了 I don’t know", "我 的 qq 坏 了 i do not know"),
         ("好\ud800的", "好 \ufffd 的"),
+        ("I dont, I do n't, I cannot, I ain't", "i do not , i do not , i can not , i am not"),
+        ("sooo <b>bad</b> &amp; late :-(", "so bad & late :("),
+        ("太慢了T_T😡见www.a.cn吧", "太慢 了 t_t 😡 见 <url> 吧"),
         ("two\nlines", "two lines"),
     ],
 )
@@ -30,12 +35,16 @@ def test_raw_words(clause, expected):
     assert TextSettings().words([clause], segmented=False) == [expected.split()]
 
 
-def test_case_and_punctuation_settings():
-    settings = TextSettings(lowercase=False, punctuation=False)
+def test_case_can_be_kept():
+    assert space_raw(["I CAN'T, Won't É"], True, keep_case=True) == "I CAN NOT , Will not É"
+
+
+def test_punctuation_can_be_dropped():
+    settings = TextSettings(punctuation=False)
     raw = ["I CAN'T pay 3.5...", "他说：“好！”", "……"]
-    expected = [["I", "CAN", "NOT", "pay", "3.5"], ["他", "说好"], []]
+    expected = [["i", "can", "not", "pay", "3.5"], ["他", "说好"], []]
     assert settings.words(raw, segmented=False) == expected
-    assert settings.words(["A , can't — — 3.5 ..."], segmented=True) == [["A", "can't", "3.5"]]
+    assert settings.words(["A , can't — — 3.5 ..."], segmented=True) == [["a", "can't", "3.5"]]
     assert TextSettings().words(["A  ， b\nC", ""], segmented=True) == [["a", "，", "b", "c"], []]
 
 
@@ -49,10 +58,10 @@ def test_a_clauses_words_do_not_depend_on_its_neighbours(punctuation, clauses):
 
 @given(
     st.lists(st.text("aÉn't,.-1好，’ \r\n\0\ud800") | st.text(), max_size=5),
-    *[st.booleans()] * 3,
+    *[st.booleans()] * 2,
 )
-def test_any_clauses_give_clean_words(clauses, segmented, lowercase, punctuation):
-    found = TextSettings("clause", lowercase, punctuation).words(clauses, segmented)
+def test_any_clauses_give_clean_words(clauses, segmented, punctuation):
+    found = TextSettings("clause", punctuation).words(clauses, segmented)
     assert len(found) == len(clauses)
     assert all(word.encode().decode().split() == [word] for words in found for word in words)
 
@@ -65,6 +74,7 @@ from ecpe_fast.errors import DependencyError
 from ecpe_fast.text import TextSettings
 TextSettings().words(["\\u597d \\uff0c"], True)
 TextSettings().words(["caf\\xe9\\uff0c", "12"], False)
+assert TextSettings().words(["Great \\u706b\\u9505"], False) == [["great", "\\u706b", "\\u9505"]]
 try:
     TextSettings().words(["\\u597d"], False)
 except DependencyError as error:
@@ -96,4 +106,8 @@ def test_ordinary_english_gives_the_words_of_ecf(corpora):
         text = re.sub(r"\b(do|did|is|are|would) not\b", r"\1n't", text)
         return re.sub(r"\b([Ii]t|[Tt]hat) is\b", r"\1’s", text).replace("I am ", "I'm ")
 
-    assert share_reproduced(read(corpora / "ecf" / "test.txt"), rewrite) > 0.99
+    documents = read(corpora / "ecf" / "test.txt")
+    respelled = re.compile(r"(?i)([a-z])\1\1|cannot").search  # these differ on purpose
+    lines = [[line for line in one.clauses if not respelled(line)] for one in documents]
+    kept = [Document(one, unit="utterance", segmented=True) for one in lines if one]
+    assert share_reproduced(kept, rewrite) > 0.99
