@@ -41,6 +41,8 @@ class TextSettings:
     def __post_init__(self) -> None:
         if self.unit not in ("clause", "utterance"):
             raise InputError(f"unit must be 'clause' or 'utterance', not {self.unit!r}")
+        if not isinstance(self.punctuation, bool):
+            raise InputError(f"punctuation must be True or False, not {self.punctuation!r}")
 
     @classmethod
     def infer(cls, documents: Iterable[_Clauses]) -> "TextSettings":
