@@ -5,6 +5,7 @@ __path__ = __import__("pkgutil").extend_path(__path__, __name__)
 
 from ecpe_fast import datasets, kernels, vectors
 from ecpe_fast.analysis.scores import Score, Scores, score
+from ecpe_fast.analysis.themes import Theme, Themes, themes
 from ecpe_fast.documents import Document, SpanLabel
 from ecpe_fast.errors import DependencyError, Error, FileError, InputError, TrainingError
 from ecpe_fast.export.writers import write_predictions
@@ -39,6 +40,8 @@ __all__ = [
     "Scores",
     "Settings",
     "SpanLabel",
+    "Theme",
+    "Themes",
     "TrainingError",
     "cross_validate",
     "datasets",
@@ -46,6 +49,7 @@ __all__ = [
     "load",
     "read",
     "score",
+    "themes",
     "train",
     "vectors",
     "write",

@@ -6,7 +6,7 @@ from collections import Counter
 from ecpe_fast.analysis.scores import score
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
-from ecpe_fast.cli.predict import note_unanswered
+from ecpe_fast.cli.answering import note_unanswered
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.report import Report
@@ -34,7 +34,8 @@ def run(options: Namespace) -> None:
         raise FileError(f"{inputs.title(options.file)}, document {name}: {error}") from None
     note_unanswered(Counter(found.status for found in predictions))
     if options.html:
-        Report(predictions, gold).save(options.html)
+        report = Report(predictions, gold, **shared.report_keywords(options, model))
+        outputs.save(options.html, report.to_html())
     scores = score(gold, predictions)
     if options.json:
         outputs.show_json(scores.to_dict())

@@ -15,7 +15,7 @@ from ecpe_fast.model import load
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("model", nargs="?", metavar="MODEL", help="a file that train saved")
+    parser.add_argument("model", nargs="?", metavar="MODEL", help=shared.MODEL_HELP)
     parser.add_argument("--data", dest="file", metavar="FILE", help=shared.FILE_HELP)
     shared.add_json(parser)
     shared.add_reading(parser)

@@ -1,5 +1,6 @@
 """The options that several verbs share. Their names are the API's keywords."""
 
+import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any, get_args
 
@@ -10,6 +11,7 @@ from ecpe_fast.errors import InputError
 from ecpe_fast.settings import DESCRIPTIONS
 from ecpe_fast.training import run
 
+MODEL_HELP = "builtin, or a file that train saved"
 FILE_HELP = "a file, - for stdin, or dataset:NAME[/SPLIT] such as dataset:sample-en"
 
 
@@ -36,7 +38,17 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def add_html(parser: ArgumentParser) -> None:
-    parser.add_argument("--html", metavar="PAGE", help="also write a page that shows the pairs")
+    parser.add_argument("--html", metavar="PAGE", help="also write the report, as one page")
+
+
+def add_texts(parser: ArgumentParser) -> None:
+    """For the verbs that predict on the user's own texts."""
+    add_prediction(parser)
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"{FILE_HELP}; default: -")
+    parser.add_argument("--text", action="append", help="a text, in place of FILE; may be repeated")
+    meaning = "break the report down by this column, such as a rating, a product or a date"
+    parser.add_argument("--by", metavar="COLUMN", help=meaning)
+    add_reading(parser)
 
 
 def add_recipe(parser: ArgumentParser, preset: str) -> None:
@@ -47,7 +59,7 @@ def add_recipe(parser: ArgumentParser, preset: str) -> None:
 
 
 def add_prediction(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file that train saved")
+    parser.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     meaning = "the score that a pair must pass: higher for precision, lower for recall"
     parser.add_argument("--threshold", type=float, metavar="X", help=meaning)
     parser.add_argument("--decoding", metavar="NAME", help="such as SLSN's E, C, I, U or mean")
@@ -60,6 +72,11 @@ def add_prediction(parser: ArgumentParser) -> None:
 
 def loaded_model(options: Namespace) -> model.Model:
     return model.load(options.model, precision=options.precision, threads=options.threads)
+
+
+def report_keywords(options: Namespace, loaded: model.Model) -> dict[str, Any]:
+    name = os.path.basename(options.model)
+    return {"model": loaded, "model_name": name, "threshold": options.threshold}
 
 
 def prediction_keywords(options: Namespace) -> dict[str, Any]:

@@ -29,10 +29,13 @@ class _Rehearsal(Exception):
 
 
 @contextmanager
-def opened(name: str) -> Iterator[Write]:
-    """A function that writes text to the named file as UTF-8, or to stdout."""
+def opened(name: str, outlives_reader: bool = False) -> Iterator[Write]:
+    """A function that writes text to the named file as UTF-8, or to stdout.
+
+    Once nobody reads stdout it raises `ClosedPipe`, or with `outlives_reader` does nothing.
+    """
     if name == STANDARD:
-        yield _write_stdout
+        yield _write_if_read if outlives_reader else _write_stdout
         return
     with replacing(name) as file:
 
@@ -43,6 +46,11 @@ def opened(name: str) -> Iterator[Write]:
                 raise FileError(f"{name}: cannot write: {error.strerror}") from error
 
         yield write
+
+
+def save(name: str, text: str) -> None:
+    with opened(name) as write:
+        write(text)
 
 
 def show(text: str) -> None:
@@ -100,6 +108,11 @@ def _identity(file: str | Path | int) -> tuple[int, int] | None:
         if stat.S_ISREG((found := os.stat(file)).st_mode):
             return found.st_dev, found.st_ino
     return None
+
+
+def _write_if_read(text: str) -> None:
+    with suppress(ClosedPipe):
+        _write_stdout(text)
 
 
 def _write_stdout(text: str) -> None:

@@ -13,8 +13,6 @@ from ecpe_fast.inference.predictions import Emotion, Prediction
 PredictMany = Callable[[Iterable[Text]], Iterator[Prediction]]
 Answer = tuple[Record, Prediction | None]  # None for a text that is over a limit
 
-TOO_LONG = "too long"
-
 
 def answered(
     records: Iterable[Record],

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from ecpe_fast.export.answers import TOO_LONG, without_cause
-from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.export.answers import without_cause
+from ecpe_fast.inference.predictions import TOO_LONG, Prediction
 
 # Clause numbers count from 1, and offsets from 0.
 COLUMNS: dict[str, type] = {

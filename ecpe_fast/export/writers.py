@@ -9,12 +9,12 @@ from itertools import repeat
 from typing import Any, Literal
 
 from ecpe_fast.errors import InputError
-from ecpe_fast.export.answers import TOO_LONG, Answer, name_of, size_of, text_of, without_cause
+from ecpe_fast.export.answers import Answer, name_of, size_of, text_of, without_cause
 from ecpe_fast.export.rows import COLUMNS, LONGEST_CELL, free_names, rows_of
 from ecpe_fast.formats import Record, source
 from ecpe_fast.formats.delimited import cell
 from ecpe_fast.inference.columns import is_frame, is_missing
-from ecpe_fast.inference.predictions import WHY_NONE, Pair, Prediction, predictions_in
+from ecpe_fast.inference.predictions import TOO_LONG, WHY_NONE, Pair, Prediction, predictions_in
 from ecpe_fast.storage import files
 from ecpe_fast.text.showing import one_line, shortened
 

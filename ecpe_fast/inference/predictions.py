@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from ecpe_fast import markup
 from ecpe_fast.errors import InputError
 from ecpe_fast.inference.columns import is_frame
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import Span
 
 Status = Literal["ok", "empty", "unfamiliar"]
+
+TOO_LONG = "too long"  # in a table, the status of a text that is over a limit
 
 # What to say, by status, of a text in which nothing was found.
 WHY_NONE = {
@@ -132,10 +135,18 @@ class Prediction:
             ],
         }
 
-    def _repr_html_(self) -> str:
-        from ecpe_fast.report import Report  # the view is built on this module
+    def highlighted(self, more: Iterable[markup.Mark] = ()) -> str:
+        """The text as HTML, with its emotions and causes marked, and any `more`."""
+        marks = markup.answer_marks(
+            [(one.span, one.category) for one in self.emotions],
+            [(pair.emotion_span, pair.cause_span, pair.score) for pair in self.pairs],
+        )
+        return markup.highlighted(
+            self.text, [*marks, *more], "" if marks else WHY_NONE[self.status]
+        )
 
-        return Report([self])._repr_html_()
+    def _repr_html_(self) -> str:
+        return markup.styled(self.highlighted())
 
 
 def predictions_in(given: Iterable[Prediction]) -> Iterator[Prediction]:

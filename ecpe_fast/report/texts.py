@@ -1,103 +1,104 @@
-"""One text of a report: a row for each emotion and cause, and an arrow between them.
+"""The report's texts: whole, beside their gold labels if any, and as excerpts under a theme."""
 
-The rows and arrows share a CSS grid, so that the arrows follow the text however it wraps.
-"""
-
-from collections import defaultdict
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ecpe_fast.analysis.themes import Cause
 from ecpe_fast.documents import Document
-from ecpe_fast.inference.predictions import WHY_NONE, Prediction
-from ecpe_fast.report.markup import as_text
+from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.markup import Mark, as_text, highlighted
+from ecpe_fast.text import Span
+from ecpe_fast.text.showing import shortened
 
-_LANES = 5  # of arrows side by side
+_CONTEXT = 120  # characters on each side of an excerpt's phrases
+_LONGEST_EXCERPT = 500  # without that context
+_MOST_NAMES = 2000  # of the texts of a theme that are not shown
+_QUOTE_CHARACTERS = 200
 
 
-class _Link(NamedTuple):
-    emotion: int
-    cause: int
-    verdict: str  # found; or against gold labels right, false or missed
-    score: float | None
+class Source(NamedTuple):
+    """A text that has a cause. `text` is None once the report holds too much text to keep more."""
+
+    name: str
+    text: str | None
 
 
 def legend(with_gold: bool) -> str:
-    verdicts = ("right", "false", "missed") if with_gold else ()
-    return (
-        '<div class="ecpe-legend"><span class="ecpe-emotion">emotion</span>'
-        '<span class="ecpe-cause">cause</span><span class="ecpe-emotion ecpe-cause">both</span>'
-        + "".join(f'<span class="ecpe-tag ecpe-{one}">{one} pair</span>' for one in verdicts)
-        + '<span class="ecpe-quiet">An arrow runs from a cause to its emotion.</span></div>'
-    )
+    kinds = {"emotion": "emotion", "cause": "cause", "emotion ecpe-cause": "both"}
+    kinds |= {"gold": "labelled"} if with_gold else {}
+    marks = " ".join(f'<mark class="ecpe-{kind}">{name}</mark>' for kind, name in kinds.items())
+    return f'<h2>The texts <span class="ecpe-legend">{marks}</span></h2>'
 
 
-def html(found: Prediction, name: str, gold: Document | None) -> str:
-    links = _links(found, gold)
-    tags = _tags(found, links, gold)
-    emotions = {emotion.clause for emotion in found.emotions}
-    causes = {pair.cause for pair in found.pairs}
-    own_row = {clause for link in links for clause in link[:2]} | emotions
-
-    rows: list[str] = []
-    row_of = {}
-    # Neighbouring clauses that play no part share a row.
-    for at, run in groupby(
-        enumerate(found.clause_texts), lambda one: one[0] if one[0] in own_row else -1
-    ):
-        text = as_text(" ".join(clause for _, clause in run))
-        row_of[at] = len(rows) + 1
-        kinds = "ecpe-emotion " * (at in emotions) + "ecpe-cause" * (at in causes)
-        kinds = kinds or ("ecpe-quiet" if at < 0 else "ecpe-unfound")
-        rows.append(
-            f'<div class="ecpe-row"><span class="ecpe-number">{at + 1 or ""}</span>'
-            f'<div><span class="{kinds}" dir="auto">{text}</span> {" ".join(tags[at])}</div></div>'
-        )
-    remark = "" if emotions else f'<div class="ecpe-remark">{WHY_NONE[found.status]}</div>'
-    return (
-        f'<div class="ecpe-text"><div class="ecpe-name">{as_text(name)}</div>'
-        f'<div class="ecpe-rows">{"".join(rows)}{remark}{_arrows(links, row_of)}</div></div>'
-    )
-
-
-def _links(found: Prediction, gold: Document | None) -> list[_Link]:
-    scores = {(pair.emotion, pair.cause): pair.score for pair in found.pairs}
+def whole(found: Prediction, name: str, gold: Document | None) -> str:
     if gold is None or gold.pairs is None:
-        return [_Link(*pair, "found", score) for pair, score in scores.items()]
-    true = set(gold.pairs)
-    links = [_Link(*pair, "right" if pair in true else "false", s) for pair, s in scores.items()]
-    return links + [_Link(*pair, "missed", None) for pair in gold.pairs if pair not in scores]
+        return _entry(name, found.highlighted())
+    return _entry(name, found.highlighted(_gold_marks(found, gold)) + _verdicts(found, gold))
 
 
-def _tags(found: Prediction, links: list[_Link], gold: Document | None) -> dict[int, list[str]]:
-    """What stands beside each emotion clause: its category, and then its causes."""
-    tags = defaultdict(list)
-    categories = {emotion.clause: emotion.category for emotion in found.emotions}
-    paired = {pair.emotion for pair in found.pairs}
-    for at, _, certainty, category, *_ in found.emotions:
-        if category:
-            tags[at].append(f'<span class="ecpe-category">{as_text(category)}</span>')
-        if at not in paired:
-            tags[at].append(f'<span class="ecpe-remark">{certainty:.2f}, no cause found</span>')
-    for at, label in gold.emotions.items() if gold else ():
-        if label.lower() != categories.get(at):
-            tags[at].append(f'<span class="ecpe-remark">(labelled {as_text(label)})</span>')
-    for emotion, cause, verdict, score in links:
-        words = ("" if verdict == "found" else f"{verdict}: ") + f"cause {cause + 1}"
-        words += "" if score is None else f" · {score:.2f}"
-        tags[emotion].append(f'<span class="ecpe-tag ecpe-{verdict}">{words}</span>')
-    return tags
+def of_causes(causes: Sequence[Cause], sources: Mapping[int, Source], limit: int) -> str:
+    """An excerpt for each of the first causes, and then the names of the other texts."""
+    parts = [_excerpt(cause, sources[cause.prediction]) for cause in causes[:limit]]
+    if rest := list(dict.fromkeys(cause.prediction for cause in causes[limit:])):
+        names = ", ".join(shortened(sources[at].name, 40) for at in rest[:_MOST_NAMES])
+        more = f", and {len(rest) - _MOST_NAMES:,} more" if len(rest) > _MOST_NAMES else ""
+        parts.append(f'<div class="ecpe-quiet">Also in {as_text(names)}{more}.</div>')
+    return "".join(parts)
 
 
-def _arrows(links: list[_Link], row_of: dict[int, int]) -> str:
-    arrows = []
-    taken_until = [0] * _LANES
-    for emotion, cause, verdict, _ in sorted(links, key=lambda one: (max(one[:2]), -min(one[:2]))):
-        top, bottom = sorted((row_of[emotion], row_of[cause]))
-        lane = next((at for at, row in enumerate(taken_until) if row < top), _LANES - 1)
-        taken_until[lane] = bottom
-        shape = "loop" if top == bottom else "up" if emotion < cause else "down"
-        arrows.append(
-            f'<span class="ecpe-arrow ecpe-{shape} ecpe-{verdict}" '
-            f'style="grid-row: {top} / {max(bottom, top + 1)}; width: {15 + 6 * lane}px"></span>'
-        )
-    return "".join(arrows)
+def _entry(name: str, markup: str) -> str:
+    return (
+        f'<div class="ecpe-text"><div class="ecpe-name">{as_text(shortened(name, 200))}</div>'
+        f"<div>{markup}</div></div>"
+    )
+
+
+def _excerpt(cause: Cause, source: Source) -> str:
+    if source.text is None:
+        words = shortened(cause.text, _LONGEST_EXCERPT)
+        return _entry(source.name, highlighted(words, [Mark((0, len(words)), "cause")]))
+    first, *_, last = sorted((*cause.span, *cause.emotion_span))
+    if last - first > _LONGEST_EXCERPT:
+        first, last = cause.span[0], min(cause.span[1], cause.span[0] + _LONGEST_EXCERPT)
+    start, end = max(first - _CONTEXT, 0), min(last + _CONTEXT, len(source.text))
+    before, after = "…" * (start > 0), "…" * (end < len(source.text))
+    shift = len(before) - start
+    marks = [
+        Mark((max(span[0], start) + shift, min(span[1], end) + shift), kind)
+        for span, kind in ((cause.span, "cause"), (cause.emotion_span, "emotion"))
+        if span[0] < end and span[1] > start
+    ]
+    return _entry(source.name, highlighted(before + source.text[start:end] + after, marks))
+
+
+def _gold_marks(found: Prediction, gold: Document) -> list[Mark]:
+    if gold.spans is not None and gold.text == found.text:
+        labels = [(cue, category) for cue, _, category in gold.spans]
+        causes = [cause for label in gold.spans for cause in label.causes]
+    else:
+        spans = found.source.layout.clause_spans
+        labels = [(spans[at], gold.emotions.get(at)) for at in sorted(gold.emotion_clauses)]
+        causes = [spans[at] for at in gold.cause_clauses]
+    marks = [Mark(cue, "gold", f"labelled {name or 'emotion'}") for cue, name in labels]
+    return marks + [Mark(cause, "gold") for cause in causes]
+
+
+def _verdicts(found: Prediction, gold: Document) -> str:
+    """A line for each pair that is right, false or missed."""
+    spans, true = found.source.layout.clause_spans, set(gold.pairs or ())
+    verdicts = [
+        ("right" if pair[:2] in true else "false", pair.emotion_span, pair.cause_span)
+        for pair in found.pairs
+    ]
+    missed = sorted(true - {pair[:2] for pair in found.pairs})
+    verdicts += [("missed", spans[emotion], spans[cause]) for emotion, cause in missed]
+
+    def quoted(span: Span) -> str:
+        words = found.text[span[0] : min(span[1], span[0] + _QUOTE_CHARACTERS + 1)]
+        return f'<q dir="auto">{as_text(shortened(words, _QUOTE_CHARACTERS))}</q>'
+
+    return "".join(
+        f'<div class="ecpe-verdict"><b class="ecpe-{verdict}">{verdict}: </b>'
+        f"{quoted(cue)} ← {quoted(cause)}</div>"
+        for verdict, cue, cause in verdicts
+    )
