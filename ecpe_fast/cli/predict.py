@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli import outputs
 from ecpe_fast.cli.answering import Answering, check_files
-from ecpe_fast.cli.terminal import note
 from ecpe_fast.errors import InputError
 from ecpe_fast.export import writers
 
@@ -23,7 +22,7 @@ def run(options: Namespace) -> None:
         raise InputError("--by is for the report: add --html PAGE, or use `ecpe-fast themes`")
     check_files(options)
     form = outputs.form_of(options.output, options.to, writers.SUFFIXES, "text")
-    writer = writers.WRITERS[form](options.text_column or "text", note)
+    writer = writers.WRITERS[form](options.text_column or "text")
     job = Answering(options, shows_count=options.output != outputs.STANDARD)
     if options.html:
         from ecpe_fast.cli.reporting import Reporting

@@ -2,13 +2,12 @@
 
 import json
 import os
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from itertools import repeat
 from typing import Any, Literal
 
-from ecpe_fast.errors import InputError
+from ecpe_fast.errors import InputError, warn
 from ecpe_fast.export.answers import Answer, name_of, size_of, text_of, without_cause
 from ecpe_fast.export.rows import COLUMNS, LONGEST_CELL, free_names, rows_of
 from ecpe_fast.formats import Record, source
@@ -25,10 +24,10 @@ _REFUSED = {"status": TOO_LONG, "coverage": 0.0, "clauses": [], "pairs": [], "em
 
 
 class Writer:
-    """`text_column` is the name that the text goes by, and `warn` is told of what is left out."""
+    """`text_column` is the name that the text goes by."""
 
-    def __init__(self, text_column: str, warn: Callable[[str], object] = warnings.warn) -> None:
-        self._text_column, self._warn = text_column, warn
+    def __init__(self, text_column: str) -> None:
+        self._text_column = text_column
 
     def lines(self, answers: Sequence[Answer]) -> str:
         """The output for the next group of answers."""
@@ -105,7 +104,7 @@ class CsvWriter(Writer):
         columns, names = _columns_of(record), self._columns or {}
         if not (self._has_left_out or columns.keys() <= names.keys()):
             self._has_left_out = True
-            self._warn(
+            warn(
                 f"From line {record.line} on there are columns, such as "
                 f"{min(columns.keys() - names.keys())!r}, that come too late for the CSV header "
                 "and are left out: write JSON Lines to keep them."
