@@ -140,8 +140,8 @@ struct Result : View<T> {
 
  private:
   void allocate(std::initializer_list<Index> shape) {
-    constexpr Index kWorthPooling = 32 << 10, kMostCells = Index{1} << 40;
-    require(this->cols == 0 || this->rows <= kMostCells / this->cols, "the result is too large");
+    constexpr Index kWorthPooling = 32 << 10, kMaxCells = Index{1} << 40;
+    require(this->cols == 0 || this->rows <= kMaxCells / this->cols, "the result is too large");
     const Index bytes = this->rows * this->cols * static_cast<Index>(sizeof(T));
     if (bytes < kWorthPooling) {
       array = py::array_t<T>(shape);

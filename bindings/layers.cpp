@@ -69,10 +69,30 @@ py::tuple lstm(handle projected, handle overflow, handle ids, handle offsets,
   const Result<> states(input.rows, 2 * H);
   const Result<> cells = keep ? Result<>(input.rows, 2 * H) : Result<>();
   require(!keep || ids.is_none(), "a backward pass needs rows of its own, not a table's");
+  require(!keep || forward.packed.precision != Precision::int8, "int8 has no backward pass");
   const Out gates = keep ? matrix<float>(projected, "projected") : Out{};
-  run(threads, kernels->lstm_forward, input, ragged(offsets, input.rows), +recurrent, states, gates,
-      cells);
+  run(threads, kernels->lstm_forward, LstmInput{input, nullptr, nullptr},
+      ragged(offsets, input.rows), +recurrent, states, gates, cells);
   return py::make_tuple(states.array, cells.array);
+}
+
+py::object project_and_lstm(handle x, handle offsets, const Weights& forward_input,
+                            const Weights& backward_input, handle bias, const Weights& forward,
+                            const Weights& backward, int threads) {
+  const Packed weights[] = {forward_input.packed, backward_input.packed};
+  const Packed recurrent[] = {forward.packed, backward.packed};
+  const Index H = forward.packed.depth;
+  require_recurrent(recurrent, H, 4 * H);
+  const CheckedLookup rows = lookup(x, py::none(), py::none(), kAny);
+  for (const Packed& one : weights) {
+    require(
+        one.depth == rows.table.cols && one.cols == 4 * H && one.precision == recurrent->precision,
+        "the input weights must have shape (D, 8H), and the recurrent ones' precision");
+  }
+  const Result<> states(rows.rows, 2 * H);
+  run(threads, kernels->lstm_forward, LstmInput{rows, weights, vector(bias, "bias", 8 * H).data},
+      ragged(offsets, rows.rows), +recurrent, states, Out{}, Out{});
+  return states.array;
 }
 
 void lstm_backward(handle d_states, handle states, handle gates, handle cells, handle offsets,
@@ -122,6 +142,7 @@ void bind_layers(py::module_& module) {
   module.def("scale_shift", scale_shift);
   module.def("dense_backward", dense_backward);
   module.def("lstm", lstm);
+  module.def("project_and_lstm", project_and_lstm);
   module.def("lstm_backward", lstm_backward);
   module.def("pool", pool);
   module.def("pool_backward", pool_backward);

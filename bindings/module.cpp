@@ -4,8 +4,6 @@
 
 #include <cstdlib>
 
-#include "runtime/parallel.h"
-
 namespace ecpe::bindings {
 
 const Kernels* kernels = nullptr;
@@ -39,7 +37,6 @@ void choose_kernels(py::module_& module) {
   module.attr("INSTRUCTION_SETS") = py::tuple(names);
   module.attr("PRECISIONS") = py::tuple(precisions);
   module.attr("BF16_IS_FASTER") = is_bf16_faster(*kernels);
-  module.attr("HAS_OPENMP") = has_openmp();
 }
 
 void raise_input_error(std::exception_ptr thrown) {
@@ -57,6 +54,7 @@ PYBIND11_MODULE(_native, module) {
   using namespace ecpe::bindings;
   choose_kernels(module);
   py::register_local_exception_translator(raise_input_error);
+  bind_threads(module);
   bind_layers(module);
   bind_attention(module);
   bind_training(module);

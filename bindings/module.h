@@ -19,6 +19,7 @@ auto run(int threads, Kernel kernel, const Arguments&... arguments) {
 
 Precision precision_named(const std::string& name);
 
+void bind_threads(py::module_& module);
 void bind_layers(py::module_& module);
 void bind_attention(py::module_& module);
 void bind_training(py::module_& module);

@@ -59,6 +59,13 @@ struct Packed {
   void* data;
 };
 
+// An LSTM's input: `rows` are x W + b, [rows, 8H]; or, if there are `weights`, x itself.
+struct LstmInput {
+  Lookup rows;
+  const Packed* weights;  // one of [depth, 4H] for each direction, or null
+  const float* bias;      // [8H]
+};
+
 // The windows of 2 * radius + 1 rows around each anchor, cut off at its sequence's ends.
 struct Windows {
   const Index* anchors;

@@ -13,6 +13,14 @@ PRECISIONS: tuple[str, ...]
 BF16_IS_FASTER: bool
 HAS_OPENMP: bool
 
+def can_use_threads() -> bool: ...
+def placed_cores() -> set[int]:
+    """The cores among which OpenMP places its threads; none unless it binds them."""
+
+class TeamSizer:
+    def size_for(self, wanted: int, now: float, /) -> int: ...
+    def record(self, elapsed: float, worked: float, now: float, /) -> None: ...
+
 class Packed:
     def __init__(
         self, weight: Floats, precision: str, transposed: bool, threads: int, /
@@ -37,6 +45,19 @@ def lstm(
     /,
 ) -> tuple[Floats, Floats]:
     """States and, if `keep`, cells. `keep` also turns `projected` into the gates."""
+
+def project_and_lstm(
+    x: Floats,
+    offsets: Ints,
+    forward_input: Packed,
+    backward_input: Packed,
+    bias: Floats,
+    forward: Packed,
+    backward: Packed,
+    threads: int,
+    /,
+) -> Floats:
+    """The states of `lstm` on `dense`'s output, which is never held whole."""
 
 def lstm_backward(
     d_states: Floats,

@@ -31,7 +31,17 @@ def thread_count(threads: int | None) -> int:
         threads = min(int(asked) if asked.isdecimal() and int(asked) else _cores(), MAX_THREADS)
     if not isinstance(threads, Integral) or not 1 <= threads <= MAX_THREADS:
         raise InputError(f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads!r}")
-    return int(threads) if _native.HAS_OPENMP else 1
+    return int(threads) if _native.can_use_threads() else 1
+
+
+def unbind_thread() -> None:
+    """Let the calling thread run on any of our cores. Each Python worker thread should call this.
+
+    Under OMP_PLACES or OMP_PROC_BIND, OpenMP binds the first thread to one core, and the threads
+    that it starts inherit that.
+    """
+    if (cores := _native.placed_cores()) and hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, cores)
 
 
 def precision_among(precision: str, allowed: tuple[str, ...]) -> str:
@@ -45,15 +55,28 @@ def precision_among(precision: str, allowed: tuple[str, ...]) -> str:
 
 def _cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(allowed or 1, _container_quota())
+    return min(len(_native.placed_cores()) or allowed or 1, _quota())
 
 
 @cache
-def _container_quota() -> int:
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroup 2, 1
-        with suppress(OSError, ValueError):
-            text = " ".join(Path("/sys/fs/cgroup", file).read_text() for file in files)
-            quota, period = map(int, text.split())
-            if quota > 0:
-                return math.ceil(quota / period)
-    return MAX_THREADS
+def _quota(
+    root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")
+) -> int:
+    """The cores' worth of time that our control group, and each one above it, allows."""
+    groups = {Path()}
+    with suppress(OSError):
+        for line in membership.read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            if not controllers or "cpu" in controllers.split(","):
+                own = Path(path.lstrip("/"))
+                groups |= {own, *own.parents}
+    cores = MAX_THREADS
+    for group in groups:
+        version_2 = [root / group / "cpu.max"]
+        version_1 = [root / "cpu" / group / f"cpu.cfs_{part}_us" for part in ("quota", "period")]
+        for files in (version_2, version_1):
+            with suppress(OSError, ValueError):  # no such file, or "max"
+                quota, period = map(int, " ".join(file.read_text() for file in files).split())
+                if quota > 0:
+                    cores = min(cores, math.ceil(quota / period))
+    return cores

@@ -26,6 +26,11 @@ struct Fp32 {
   using Tile = VectorTile<Fp32, kTileRows>;
   static ECPE_INLINE Sum dot(Sum sums, Bits a, Bits b) { return fma((Vec)a, (Vec)b, sums); }
   static ECPE_INLINE Bits interleave(const Vec* rows) { return (Bits)rows[0]; }
+
+  static ECPE_INLINE float narrow(const float* row, Index count, bool, Cell* cells) {
+    each_vector(count, ECPE_STEP(i, lanes) { store(cells + i, load(row + i, lanes)); });
+    return 1;
+  }
 };
 
 #ifdef ECPE_BF16
@@ -72,8 +77,6 @@ struct Int8 {
   using Sum = Ints;
   static constexpr float kLargestWeight = kLargestInt8Weight;
   static constexpr float kSmallest = 1e-30f;  // keeps the scale of an all-zero row finite
-  // Adding this leaves the nearest integer in the low bits.
-  static constexpr float kRound = 0x1.8p23f;
 
   static ECPE_INLINE Sum dot(Sum sums, Bits a, Bits b) { return dot_int8(sums, a, b); }
 #ifdef ECPE_AMX

@@ -14,6 +14,8 @@ struct MatrixTile {
   static constexpr int kRows = kMatrixRows;
   static constexpr int kDepthStep = kLanes;
 
+  static ECPE_INLINE void prepare() { prepare_matrices(); }
+
   template <int kVectors = kPanelVectors>
   static void multiply(const Strip& strip) {
     if constexpr (kVectors > 1) {
@@ -21,12 +23,12 @@ struct MatrixTile {
     }
     constexpr Index kWidth = kVectors * kLanes;
     const Index rows = strip.out.rows, depth = strip.depth, stride = strip.operand.row_stride;
-    const RowWriter<Format, kVectors> write(strip);
     typename Format::Sum sums[kRows][kVectors];
-    prepare_matrices();
     for (Index first = 0; first < rows; first += kRows) {
       const Cell *inputs = strip.operand.cells + first * stride, *panel = strip.panel;
-      each_register<kVectors>([&]<int v>() { zero_matrix<v>(); });
+      each_register<kVectors>([&]<int v>() {
+        Format::kIsScaled ? load_matrix<v>(strip.initial_sums + v * kLanes, 0) : zero_matrix<v>();
+      });
       for (Index k = 0; k < depth; k += kDepthStep) {
         load_matrix<kInputs>(inputs + k, stride);
         each_register<kVectors>([&]<int v>() {
@@ -34,15 +36,21 @@ struct MatrixTile {
           Format::template matrix_dot<v, kInputs, kWeights + v % 3>();
         });
       }
-      if (strip.ahead) strip.ahead->issue();
+      if (strip.prefetcher) strip.prefetcher->issue();
+      if (const Out out = strip.out; strip.as_sums) {
+        each_register<kVectors>(
+            [&]<int v>() { store_matrix<v>(out[first] + v * kLanes, out.stride); });
+        continue;
+      }
       each_register<kVectors>([&]<int v>() { store_matrix<v>(&sums[0][v], kWidth); });
-      for (Index r = 0; r < least(kRows, rows - first); ++r) write(first + r, sums[r]);
+      const RowWriter<Format, kVectors> write(strip);
+      for (Index r = 0; r < min(kRows, rows - first); ++r) write(first + r, sums[r]);
     }
   }
 
   // The loop's arithmetic with no memory traffic. Returns how many cells it multiplied.
   static Index run_at_peak(Index rounds) {
-    prepare_matrices();
+    prepare();
     for (Index round = 0; round < rounds; ++round) {
       each_register<kPanelVectors>(
           [&]<int v>() { Format::template matrix_dot<v, kInputs, kWeights>(); });

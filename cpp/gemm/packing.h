@@ -30,15 +30,15 @@ struct Panels {
   }
 
   ECPE_INLINE Range vectors(Index panel) const {
-    return share(vectors_in(cols), panel_count(cols), panel);
+    return part_of(vectors_in(cols), panel_count(cols), panel);
   }
   ECPE_INLINE Cell* start(Range vectors) const {
     return cells + vectors.first * kLanes * padded_depth();
   }
 
-  // After the panels, int8 keeps each column's scale, and its sum for inputs that are all zero.
+  // After the panels, int8 keeps each column's scale, and the sum that cancels the inputs' zero.
   ECPE_INLINE Cell* scales() const { return cells + padded(cols) * padded_depth(); }
-  ECPE_INLINE Cell* zero_sums() const { return scales() + padded(cols); }
+  ECPE_INLINE Cell* initial_sums() const { return scales() + padded(cols); }
   ECPE_INLINE Index size() const { return padded(cols) * (padded_depth() + 2 * Format::kIsScaled); }
 };
 
@@ -73,7 +73,7 @@ ECPE_INLINE Vec unchanged(Vec value, Index) { return value; }
 
 // The columns of `cols` that a panel's vectors cover.
 ECPE_INLINE Range columns_of(Range vectors, Index cols) {
-  return {vectors.first * kLanes, least(vectors.count * kLanes, cols - vectors.first * kLanes)};
+  return {vectors.first * kLanes, min(vectors.count * kLanes, cols - vectors.first * kLanes)};
 }
 
 template <class Format>
@@ -109,7 +109,7 @@ void pack_panel(In weights, Panels<Format> panels, Range vectors) {
       for (Index k = 0; k < panels.depth; ++k) {
         sums = Format::dot(sums, Bits{} + 0x01010101, load<Bits>(cells + k * width + col));
       }
-      store(panels.zero_sums() + cols.first + col, sums * kInt8Zero);
+      store(panels.initial_sums() + cols.first + col, sums * -kInt8Zero);
     }
 #endif
   }
@@ -126,7 +126,7 @@ void pack_transposed_panel(In transposed, Panels<Format> panels, Range vectors) 
     const Cell* from[kLanes];
     for (int lane = 0; lane < kLanes; ++lane) {
       // Lanes past the last column repeat it; their sums are never stored.
-      const float* row = transposed[least(cols.first + col + lane, panels.cols - 1)];
+      const float* row = transposed[min(cols.first + col + lane, panels.cols - 1)];
       if constexpr (Format::kGroup == 1) {
         from[lane] = reinterpret_cast<const Cell*>(row);
       } else {

@@ -23,11 +23,12 @@ struct Operand {
 struct Strip {
   Operand operand;
   const Cell* panel;
-  const Cell *scales, *zero_sums;  // one a column, in int8
+  const Cell *scales, *initial_sums;  // one a column, in int8
   Index depth;
   In addend;  // absent, a bias (stride 0), or `out` itself
   Out out;
-  Prefetcher* ahead;  // may be null
+  bool as_sums;            // `out` takes whole tiles of sums, with no scale or addend
+  Prefetcher* prefetcher;  // may be null
 };
 
 // Turns finished sums into rows of a strip's output. It holds copies of what it needs, which can
@@ -35,27 +36,33 @@ struct Strip {
 template <class Format, int kVectors>
 class RowWriter {
  public:
-  ECPE_INLINE explicit RowWriter(const Strip& strip) : strip_(strip) {}
+  ECPE_INLINE explicit RowWriter(const Strip& strip)
+      : row_scales_(strip.operand.scales),
+        column_scales_(strip.scales),
+        addend_(strip.addend),
+        out_(strip.out) {}
 
   ECPE_INLINE void operator()(Index row, const typename Format::Sum* sums) const {
     const auto write = ECPE_STEP(v, lanes) {
       Vec value;
       if constexpr (Format::kIsScaled) {
-        const Ints centred = sums[v] - load<Ints>(strip_.zero_sums + v * kLanes);
-        value = __builtin_convertvector(centred, Vec) *
-                (load(strip_.scales + v * kLanes) * strip_.operand.scales[row]);
+        value = __builtin_convertvector(sums[v], Vec) *
+                (load(column_scales_ + v * kLanes) * row_scales_[row]);
       } else {
         value = sums[v];
       }
-      if (strip_.addend.data) value += load(strip_.addend[row] + v * kLanes, lanes);
-      store(strip_.out[row] + v * kLanes, value, lanes);
+      if (addend_.data) value += load(addend_[row] + v * kLanes, lanes);
+      store(out_[row] + v * kLanes, value, lanes);
     };
     ECPE_UNROLL for (int v = 0; v < kVectors - 1; ++v) write(v, All{});
-    write(kVectors - 1, static_cast<int>(strip_.out.cols - (kVectors - 1) * kLanes));
+    write(kVectors - 1, static_cast<int>(out_.cols - (kVectors - 1) * kLanes));
   }
 
  private:
-  const Strip strip_;
+  const float* const row_scales_;
+  const Cell* const column_scales_;
+  const In addend_;
+  const Out out_;
 };
 
 }  // namespace ecpe::ECPE_TARGET

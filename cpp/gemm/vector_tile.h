@@ -8,8 +8,11 @@ namespace ecpe::ECPE_TARGET {
 // `Format::dot(sums, a, b)` adds the dot product of a's and b's cells to the sums, lane by lane.
 template <class Format, int kMaxRows>
 struct VectorTile {
+  using Sum = typename Format::Sum;
   static constexpr int kRows = kMaxRows;
   static constexpr int kDepthStep = 1;
+
+  static ECPE_INLINE void prepare() {}
 
   static ECPE_INLINE void multiply(const Strip& strip) {
     // Rows are shared evenly among the tiles: 4 + 3 runs faster than 6 + 1.
@@ -22,7 +25,6 @@ struct VectorTile {
 
   // The loop's arithmetic with no memory traffic. Returns how many cells it multiplied.
   static Index run_at_peak(Index rounds) {
-    using Sum = typename Format::Sum;
     constexpr int kChains = kRows * kPanelVectors;  // independent, to hide the latency
     volatile std::uint32_t unknown = 0;  // the compiler may neither fold nor drop the loop
     const Bits factor = Bits{} + unknown;
@@ -40,9 +42,10 @@ struct VectorTile {
  private:
   template <int kHeight, int kVectors>
   static ECPE_INLINE void multiply_tile(const Strip& strip, Index first_row) {
-    typename Format::Sum sums[kHeight][kVectors];
+    Sum sums[kHeight][kVectors];
     ECPE_UNROLL for (int r = 0; r < kHeight; ++r) {
-      ECPE_UNROLL for (int v = 0; v < kVectors; ++v) sums[r][v] = typename Format::Sum{};
+      ECPE_UNROLL for (int v = 0; v < kVectors; ++v) sums[r][v] =
+          Format::kIsScaled ? load<Sum>(strip.initial_sums + v * kLanes) : Sum{};
     }
 
     const Index row_stride = strip.operand.row_stride, depth_stride = strip.operand.depth_stride;
@@ -62,6 +65,13 @@ struct VectorTile {
       panel += kVectors * kLanes;
     } while (panel != end);
 
+    if (const Out out = strip.out; strip.as_sums) {
+      ECPE_UNROLL for (int r = 0; r < kHeight; ++r) {
+        ECPE_UNROLL for (int v = 0; v < kVectors; ++v)
+            store(out[first_row + r] + v * kLanes, sums[r][v]);
+      }
+      return;
+    }
     const RowWriter<Format, kVectors> write(strip);
     ECPE_UNROLL for (int r = 0; r < kHeight; ++r) write(first_row + r, sums[r]);
   }
@@ -81,7 +91,7 @@ struct VectorTile {
       }
     }
     for (Index tile = 0; tile < tiles; ++tile) {
-      if (strip.ahead) strip.ahead->issue();
+      if (strip.prefetcher) strip.prefetcher->issue();
       multiply_tile<kHeight, kVectors>(strip, first_row + tile * kHeight);
     }
   }

@@ -57,16 +57,16 @@ template <class Format>
 void accumulate(const WeightGradient& job) {
   constexpr Index kSlab = Format::Tile::kDepthStep == 1 ? 128 : 256;
   const Index cols = job.d_y.cols, panel_total = panel_count(cols);
-  const Index depth = odd_stride(ceil_div(least(kSlab, job.count), Format::kGroup));
+  const Index depth = odd_stride(ceil_div(min(kSlab, job.count), Format::kGroup));
   const Scratch<std::uint32_t> x_cells(depth * odd_stride(job.x.cols)),
       y_cells(depth * padded(cols));
   const Scratch<float> sums(padded(cols));
   const Scratch<Index> starts(vectors_in(cols)), widths(vectors_in(cols));
-  Prefetcher ahead(2 * kSlab);
+  Prefetcher prefetcher(2 * kSlab);
   set_zero(sums, padded(cols));
 
   for (Index first = 0; first < job.count; first += kSlab) {
-    const Index count = least(kSlab, job.count - first);
+    const Index count = min(kSlab, job.count - first);
     const Panels<Format> panels(y_cells, count, cols);
     for (Index panel = 0; panel < panel_total; ++panel) {
       const Range vectors = panels.vectors(panel);
@@ -92,12 +92,12 @@ void accumulate(const WeightGradient& job) {
         return y_cells + starts[v] + k * widths[v];
       });
     }
-    ahead.clear();
-    for (Index i = count; i < least(2 * kSlab, job.count - first); ++i) {
-      ahead.add(row_of(job.x)(i), job.x.cols);
-      ahead.add(row_of(job.d_y)(i), cols);
+    prefetcher.clear();
+    for (Index i = count; i < min(2 * kSlab, job.count - first); ++i) {
+      prefetcher.add(row_of(job.x)(i), job.x.cols);
+      prefetcher.add(row_of(job.d_y)(i), cols);
     }
-    multiply_panels(x, panels, {0, panel_total}, job.d_weights, job.d_weights, &ahead);
+    multiply_panels(x, panels, {0, panel_total}, job.d_weights, job.d_weights, &prefetcher);
   }
   if (job.d_bias) add_scaled(job.d_bias, sums, 1, cols);
 }
@@ -109,12 +109,12 @@ inline void weight_gradients(const WeightGradient* jobs, Index job_count, Precis
   if (jobs->count == 0) return;
   const int team = team_size(threads, 2 * job_count * jobs->count * rows * padded(cols));
   const Index parts = parts_for(4 * rows * cols, kCachedBytes, ceil_div(team, job_count));
-  const Index col_parts = least(parts, panel_count(cols));
-  const Index row_parts = least(ceil_div(parts, col_parts), ceil_div(rows, kTileRows));
+  const Index col_parts = min(parts, panel_count(cols));
+  const Index row_parts = min(ceil_div(parts, col_parts), ceil_div(rows, kTileRows));
   parallel_for(team, job_count * col_parts * row_parts, [&](Index task) {
     const Index part = task / job_count;
-    const Range down = share(rows, row_parts, part / col_parts);
-    const Range across = columns_of(share(vectors_in(cols), col_parts, part % col_parts), cols);
+    const Range down = part_of(rows, row_parts, part / col_parts);
+    const Range across = columns_of(part_of(vectors_in(cols), col_parts, part % col_parts), cols);
     WeightGradient job = jobs[task % job_count];
     job.x = job.x.col_range(down.first, down.count);
     job.d_y = job.d_y.col_range(across.first, across.count);

@@ -16,8 +16,8 @@ inline Window window_at(Windows windows, Index a) {
   const Index anchor = windows.anchors[a];
   const Index* bounds =
       windows.sequences.offsets + sequence_from(windows.sequences, anchor + 1) - 1;
-  const Index first = most(anchor - windows.radius, bounds[0]);
-  const Index end = least(anchor + windows.radius + 1, bounds[1]);
+  const Index first = max(anchor - windows.radius, bounds[0]);
+  const Index end = min(anchor + windows.radius + 1, bounds[1]);
   return {{first, end - first}, first - (anchor - windows.radius)};
 }
 
@@ -69,7 +69,7 @@ inline void window_backward(In d_attended, In queries, In keys, Windows windows,
   // Windows overlap, so a task owns a range of rows and takes from every window that reaches it.
   const int team = team_size(threads, 16 * (3 * windows.count * S + 2 * keys.rows) * width);
   parallel_for(team, team, [&](Index task) {
-    const Range owned = share(keys.rows, team, task);
+    const Range owned = part_of(keys.rows, team, task);
     for (Index row = owned.first; row < owned.end(); ++row) {
       set_zero(d_queries[row], width);
       set_zero(d_keys[row], width);
@@ -104,7 +104,7 @@ inline void question_forward(In queries, In keys, Ragged sequences, Out answers,
                              int threads) {
   const Index width = keys.cols, heads = queries.cols / width;
   const float scale = 1 / __builtin_sqrtf(static_cast<float>(width));
-  const Index floats = keys.rows * queries.cols / most(sequences.count, 1);
+  const Index floats = keys.rows * queries.cols / max(sequences.count, 1);
   parallel_each(threads, sequences.count, floats, [&](Index i) {
     const In own = keys.row_range(sequences.offsets[i], sequences.length(i));
     for (Index head = 0; head < heads; ++head) {
@@ -122,7 +122,7 @@ inline void question_backward(In d_answers, In queries, In keys, Ragged sequence
                               const float* weights, Out d_queries, Out d_keys, int threads) {
   const Index width = keys.cols, heads = queries.cols / width;
   const float scale = 1 / __builtin_sqrtf(static_cast<float>(width));
-  const Index floats = 2 * keys.rows * queries.cols / most(sequences.count, 1);
+  const Index floats = 2 * keys.rows * queries.cols / max(sequences.count, 1);
   parallel_each(threads, sequences.count, floats, [&](Index i) {
     const Index first = sequences.offsets[i];
     const In own = keys.row_range(first, sequences.length(i));

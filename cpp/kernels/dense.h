@@ -8,18 +8,18 @@ namespace ecpe::ECPE_TARGET {
 // x: [rows, depth]; bias: [cols] or null; y: [rows, cols]
 inline void dense_forward(In x, Packed weights, const float* bias, Out y, int threads) {
   if (x.rows == 0) return;
-  const int team = team_size(threads, 2 * most(x.rows, kTileRows) * x.cols * padded(y.cols));
+  const int team = team_size(threads, 2 * max(x.rows, kTileRows) * x.cols * padded(y.cols));
   const Index panels = panel_count(y.cols);
   const Index bytes = packed_bytes(weights.precision, weights.depth, weights.cols);
   // A few rows are limited by reading the weights, so then the threads share those instead.
-  const bool few_rows = x.rows < team * kRowsAPass;
-  const Index col_parts = least(panels, parts_for(bytes, kCachedBytes, few_rows ? team : 1));
-  const Index row_parts = few_rows ? most(1, least(team / col_parts, x.rows / kTileRows))
-                                   : parts_for(x.rows, 4 * kRowsAPass, team);
+  const bool few_rows = x.rows < team * kRowsPerPass;
+  const Index col_parts = min(panels, parts_for(bytes, kCachedBytes, few_rows ? team : 1));
+  const Index row_parts = few_rows ? max(1, min(team / col_parts, x.rows / kTileRows))
+                                   : parts_for(x.rows, 4 * kRowsPerPass, team);
   parallel_for(team, col_parts * row_parts, [&](Index task) {
-    const Range rows = share(x.rows, row_parts, task % row_parts);
+    const Range rows = part_of(x.rows, row_parts, task % row_parts);
     multiply(x.row_range(rows.first, rows.count), weights,
-             share(panels, col_parts, task / row_parts), every_row(bias),
+             part_of(panels, col_parts, task / row_parts), every_row(bias),
              y.row_range(rows.first, rows.count));
   });
 }

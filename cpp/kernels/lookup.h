@@ -37,7 +37,7 @@ inline void dropout(Lookup x, float rate, std::uint64_t key, Out y, int threads)
 inline void add_rows(In rows, const Index* ids, Out sums, int threads) {
   const int team = team_size(threads, 16 * rows.rows * rows.cols);
   parallel_for(team, team, [&](Index task) {
-    const Range owned = share(sums.rows, team, task);
+    const Range owned = part_of(sums.rows, team, task);
     for (Index r = 0; r < rows.rows; ++r) {
       if (ids[r] < owned.first || ids[r] >= owned.end()) continue;
       add_scaled(sums[ids[r]], rows[r], 1, rows.cols);

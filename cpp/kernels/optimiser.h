@@ -14,7 +14,7 @@ inline double adam(const AdamStep& step, int threads) {
   constexpr double kBeta1 = 0.9, kBeta2 = 0.999;
   constexpr float kEpsilon = 1e-8f;
   const Index chunks = ceil_div(step.size, kChunk);
-  const auto size_of = [&](Index chunk) { return least(kChunk, step.size - chunk * kChunk); };
+  const auto size_of = [&](Index chunk) { return min(kChunk, step.size - chunk * kChunk); };
 
   const Scratch<float> squares(chunks);
   parallel_each(threads, chunks, kChunk, [&](Index chunk) {

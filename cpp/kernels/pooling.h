@@ -10,9 +10,9 @@ namespace ecpe::ECPE_TARGET {
 template <class Body>
 ECPE_INLINE void parallel_blocks(Ragged sequences, Packed weights, int threads, const Body& body) {
   const int team = team_size(threads, 2 * sequences.rows() * weights.depth * weights.cols);
-  const Index blocks = parts_for(sequences.rows(), 5 * kRowsAPass, team);
+  const Index blocks = parts_for(sequences.rows(), 5 * kRowsPerPass, team);
   parallel_for(team, blocks, [&](Index task) {
-    const Range block = share(sequences, blocks, task);
+    const Range block = part_of(sequences, blocks, task);
     body(block, rows_of(sequences, block));
   });
 }
@@ -31,11 +31,11 @@ inline void pool_forward(In x, Ragged sequences, Packed projection, const float*
     for (Index r = 0; r < rows.count; ++r) {
       float* key = block_keys[r];
       const float* asked = query;
-      const bool keep = keys.data;
+      const bool keep = keys.data, rough = projection.precision == Precision::int8;
       Vec score{};
       each_vector(
           K, ECPE_STEP(i, lanes) {
-            const Vec squashed = tanh(load(key + i, lanes));
+            const Vec sum = load(key + i, lanes), squashed = rough ? rough_tanh(sum) : tanh(sum);
             if (keep) store(key + i, squashed, lanes);
             score = fma(squashed, load(asked + i, lanes), score);
           });

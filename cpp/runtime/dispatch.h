@@ -16,7 +16,7 @@ struct Kernels {
   void (*scale_shift)(In x, const float* scale, const float* shift, Out y, int threads);
   void (*dense_backward)(In x, In d_y, Out d_weights, float* d_bias, Precision, int threads);
 
-  void (*lstm_forward)(Lookup projected, Ragged, const Packed* recurrent, Out states, Out gates,
+  void (*lstm_forward)(const LstmInput&, Ragged, const Packed* recurrent, Out states, Out gates,
                        Out cells, int threads);
   void (*lstm_backward)(In d_states, In states, Out gates, In cells, Ragged,
                         const Packed* transposed, Out d_recurrent, int threads);

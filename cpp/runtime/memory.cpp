@@ -1,5 +1,8 @@
 #include "runtime/memory.h"
 
+#include <sys/mman.h>
+
+#include <cstdlib>
 #include <new>
 #include <vector>
 
@@ -15,7 +18,7 @@ constexpr bool kReuse = true;
 constexpr Index kPoolBytes = kReuse ? 128 << 20 : -1;
 constexpr std::size_t kPoolBlocks = 256;
 constexpr Index kScratchBytes = kReuse ? 4 << 20 : -1;
-constexpr std::align_val_t kCacheLine{64};
+constexpr Index kCacheLine = 64, kHugePage = 2 << 20;
 
 struct Span {
   void* data = nullptr;
@@ -25,11 +28,18 @@ struct Span {
 // A quarter more than asked, so that the next batch, of a slightly different size, fits too.
 Span allocate(Index bytes) {
   if (kReuse && bytes < kPoolBytes) bytes += bytes / 4;
-  return {::operator new(static_cast<std::size_t>(bytes), kCacheLine), bytes};
+  // An LSTM reads rows that lie far apart, and in small pages each would miss the TLB.
+  const bool huge = kReuse && bytes >= kHugePage;
+  void* data;
+  if (posix_memalign(&data, huge ? kHugePage : kCacheLine, bytes)) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  if (huge) madvise(data, bytes, MADV_HUGEPAGE);
+#endif
+  return {data, bytes};
 }
 
 void release(Span& span) {
-  ::operator delete(span.data, kCacheLine);
+  std::free(span.data);
   span = {};
 }
 

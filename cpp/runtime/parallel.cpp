@@ -1,76 +1,58 @@
 #include "runtime/parallel.h"
 
-#include <pthread.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
+#include <cstdlib>
 #include <exception>
 
 #ifdef _OPENMP
 #include <omp.h>
 #endif
 
+#include "runtime/fork.h"
+#include "runtime/team.h"
 #include "simd/denormals.h"
 
 namespace ecpe {
 namespace {
 
-// Waking a team costs about a microsecond, in which one core does this much.
-constexpr Index kFlopsWorthATeam = 400'000;
+// Waking a team costs about a microsecond, in which one core does twice this much.
+constexpr Index kFlopsPerThread = 200'000;
 
-// libgomp's threads do not survive a fork, and a child that waits for them hangs.
-bool forked = false;
-[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { forked = true; });
+// OMP_DYNAMIC=false asks for exactly the threads named, whatever the work or the machine's load.
+const bool teams_adapt = [] {
+  const char* dynamic = std::getenv("OMP_DYNAMIC");
+  return !dynamic || strcasecmp(dynamic, "false") != 0;
+}();
 
 #ifdef _OPENMP
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-// When another process wants a core, each call waits out a time slice at the team's barrier, and
-// runs tens of times slower than on one thread. So each caller keeps account of the seconds that
-// its team saves, and works alone for a while whenever the account runs dry.
-class TeamAccount {
- public:
-  bool is_resting(double time) const { return time < rest_until_; }
-
-  void book(double saved, double time) {
-    balance_ = std::min(balance_ + saved, kReserve);
-    if (balance_ == kReserve) rest_ = kShortestRest;
-    if (balance_ >= 0) return;
-    rest_until_ = time + rest_;
-    rest_ = std::min(2 * rest_, kLongestRest);
-    balance_ = kReserve / 10;
-  }
-
- private:
-  static constexpr double kReserve = 0.02, kShortestRest = 0.02, kLongestRest = 0.5;
-  double balance_ = kReserve, rest_ = kShortestRest, rest_until_ = 0;
-};
-
 // Returns false, with nothing done, if the caller is better off alone.
-bool run_on_team(int team, Index tasks, void (*run)(const void*, Index), const void* body) {
-  thread_local TeamAccount account;
-  const double start = now();
-  if (account.is_resting(start)) return false;
-  std::atomic<Index> taken{0}, busy_nanoseconds{0};
+bool run_on_team(int wanted, Index tasks, void (*run)(const void*, Index), const void* body) {
+  thread_local TeamSizer sizer;
+  const double start = omp_get_wtime();
+  const int size = teams_adapt ? sizer.size_for(wanted, start) : wanted;
+  if (size == 1) return false;
+  std::atomic<Index> taken{0}, worked_nanoseconds{0};
   std::atomic<bool> failed{false};
   std::exception_ptr failure;
-#pragma omp parallel num_threads(team)
+#pragma omp parallel num_threads(size)
   try {
-    const FlushDenormals flush;
-    const double joined = now();
+    const Index workers = std::min(wanted, omp_get_num_threads());
     // Thread i starts on task i, so that short calls find their weights in that core's cache.
-    const Index started = omp_get_num_threads();
-    for (Index task = omp_get_thread_num(); task < tasks; task = started + taken++) run(body, task);
-    busy_nanoseconds += static_cast<Index>((now() - joined) * 1e9);
+    if (Index task = omp_get_thread_num(); task < workers) {
+      const FlushDenormals flush;
+      const double joined = omp_get_wtime();
+      for (; task < tasks; task = workers + taken++) run(body, task);
+      worked_nanoseconds += static_cast<Index>((omp_get_wtime() - joined) * 1e9);
+    }
   } catch (...) {
     if (!failed.exchange(true)) failure = std::current_exception();
   }
   if (failure) std::rethrow_exception(failure);
-  const double end = now();
-  account.book(static_cast<double>(busy_nanoseconds) / 1e9 - (end - start), end);
+  const double end = omp_get_wtime();
+  sizer.record(end - start, static_cast<double>(worked_nanoseconds) / 1e9, end);
   return true;
 }
 #endif
@@ -85,14 +67,18 @@ bool has_openmp() {
 #endif
 }
 
+bool can_use_threads() { return has_openmp() && !may_have_lost_threads(); }
+
 int team_size(int threads, Index flops) {
-  return has_openmp() && !forked && flops >= kFlopsWorthATeam ? threads : 1;
+  if (!can_use_threads()) return 1;
+  if (!teams_adapt) return threads;
+  return static_cast<int>(std::clamp<Index>(flops / kFlopsPerThread, 1, threads));
 }
 
-void run_tasks([[maybe_unused]] int team, Index tasks, void (*run)(const void*, Index),
-               const void* body) {
+void run_tasks(int team, Index tasks, void (*run)(const void*, Index), const void* body) {
+  [[maybe_unused]] const int wanted = static_cast<int>(std::min<Index>(team, tasks));
 #ifdef _OPENMP
-  if (team > 1 && tasks > 1 && run_on_team(team, tasks, run, body)) return;
+  if (wanted > 1 && run_on_team(wanted, tasks, run, body)) return;
 #endif
   const FlushDenormals flush;
   for (Index task = 0; task < tasks; ++task) run(body, task);

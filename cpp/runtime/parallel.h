@@ -7,8 +7,10 @@ namespace ecpe {
 
 bool has_openmp();
 
-// How many threads `flops` of arithmetic deserve: one, or all that were asked for. Nothing in
-// between, since libgomp ends and restarts threads whenever a team changes size.
+// False without OpenMP, and in a process that may have lost its threads to a fork.
+bool can_use_threads();
+
+// How many of `threads` this much arithmetic deserves.
 int team_size(int threads, Index flops);
 
 void run_tasks(int team, Index tasks, void (*run)(const void* body, Index task), const void* body);

@@ -12,14 +12,14 @@ struct Range {
 };
 
 // Part `index` of `total` things cut into `parts` nearly equal parts.
-ECPE_INLINE Range share(Index total, Index parts, Index index) {
+ECPE_INLINE Range part_of(Index total, Index parts, Index index) {
   const Index first = total * index / parts;
   return {first, total * (index + 1) / parts - first};
 }
 
 // Enough parts that none is above `limit`, and that every thread gets the same number.
 ECPE_INLINE Index parts_for(Index total, Index limit, Index team) {
-  return most(1, ceil_div(ceil_div(total, limit), team)) * team;
+  return max(1, ceil_div(ceil_div(total, limit), team)) * team;
 }
 
 // The first sequence that starts at `row` or later.
@@ -37,8 +37,8 @@ inline Index sequence_from(Ragged sequences, Index row) {
 }
 
 // Part `index` of the sequences, cut into `parts` with nearly equal numbers of rows.
-inline Range share(Ragged sequences, Index parts, Index index) {
-  const Range rows = share(sequences.rows(), parts, index);
+inline Range part_of(Ragged sequences, Index parts, Index index) {
+  const Range rows = part_of(sequences.rows(), parts, index);
   const Index first = sequence_from(sequences, rows.first);
   const Index end = index + 1 == parts ? sequences.count : sequence_from(sequences, rows.end());
   return {first, end - first};
@@ -54,9 +54,9 @@ template <class Body>
 ECPE_INLINE void parallel_each(int threads, Index count, Index floats, const Body& body) {
   // A float that is streamed takes as long as about 16 flops in a GEMM.
   const int team = team_size(threads, 16 * count * (floats + kLanes));
-  const Index parts = team == 1 ? 1 : least(count, 4 * team);
+  const Index parts = team == 1 ? 1 : min(count, 4 * team);
   parallel_for(team, parts, [&](Index part) {
-    const Range range = share(count, parts, part);
+    const Range range = part_of(count, parts, part);
     for (Index i = range.first; i < range.end(); ++i) body(i);
   });
 }

@@ -28,6 +28,14 @@ ECPE_INLINE Vec square_root(Vec x) { return _mm512_sqrt_ps(x); }
 ECPE_INLINE float sum_lanes(Vec x) { return _mm512_reduce_add_ps(x); }
 ECPE_INLINE float max_lanes(Vec x) { return _mm512_reduce_max_ps(x); }
 
+// x, or `limit` with x's sign if that is nearer zero.
+ECPE_INLINE Vec clamp_size(Vec x, Vec limit) { return _mm512_range_ps(x, limit, 2); }
+
+// table[index % 32], lane by lane.
+ECPE_INLINE Vec look_up(const float* table, Bits index) {
+  return _mm512_permutex2var_ps(load(table), (__m512i)index, load(table + kLanes));
+}
+
 ECPE_INLINE void zip(Vec a, Vec b, Vec* to) {
   const Ints order{0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
   to[0] = _mm512_permutex2var_ps(a, (__m512i)order, b);

@@ -45,8 +45,8 @@ ECPE_INLINE void store(void* to, V value, All = {}) {
 namespace ecpe::ECPE_TARGET {
 
 ECPE_INLINE Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }
-ECPE_INLINE Index least(Index a, Index b) { return a < b ? a : b; }
-ECPE_INLINE Index most(Index a, Index b) { return a > b ? a : b; }
+ECPE_INLINE Index min(Index a, Index b) { return a < b ? a : b; }
+ECPE_INLINE Index max(Index a, Index b) { return a > b ? a : b; }
 ECPE_INLINE Index round_up(Index count, Index step) { return ceil_div(count, step) * step; }
 ECPE_INLINE Index vectors_in(Index count) { return ceil_div(count, kLanes); }
 ECPE_INLINE Index padded(Index count) { return round_up(count, kLanes); }
@@ -87,6 +87,9 @@ ECPE_INLINE void transpose(Vec* square) {
     ECPE_UNROLL for (int i = 0; i < kLanes; ++i) square[i] = zipped[i];
   }
 }
+
+// Adding this to a float leaves the nearest integer in its low bits.
+constexpr float kRound = 0x1.8p23f;
 
 ECPE_INLINE Vec absolute(Vec value) { return (Vec)((Bits)value & 0x7fffffffu); }
 

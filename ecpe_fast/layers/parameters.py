@@ -26,6 +26,7 @@ class Weight:
         self.shape = shape
         self.initial = initial
         self._packed: dict[bool, list[_native.Packed]] = {}
+        self._halves: list[_native.Packed] = []
 
     def bind(self, value: Floats, precision: str) -> None:
         self.value = value
@@ -34,7 +35,7 @@ class Weight:
         self.changed()
 
     def changed(self) -> None:
-        self._packed = {}
+        self._packed, self._halves = {}, []
 
     def packed(self, threads: int, transposed: bool = False) -> list[_native.Packed]:
         """Each matrix of the weight: one, or as many as its first of three axes has."""
@@ -45,6 +46,13 @@ class Weight:
                 for matrix in (self.value if self.value.ndim == 3 else [self.value])
             ]
         return packed
+
+    def packed_halves(self, threads: int) -> list[_native.Packed]:
+        """The left and right halves of a matrix."""
+        if not self._halves:
+            halves = np.hsplit(self.value, 2)
+            self._halves = [_native.Packed(half, self.precision, False, threads) for half in halves]
+        return self._halves
 
 
 class Parameters:

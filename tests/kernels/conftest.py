@@ -8,13 +8,15 @@ import os
 import numpy as np
 import pytest
 
-# Some tests start more threads than there are cores.
+# Some tests need every thread that they ask for, and ask for more than there are cores.
+os.environ.setdefault("OMP_DYNAMIC", "false")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 SHAPES = int(os.environ.get("ECPE_FAST_SHAPES", 6))
 
 FP32, BF16 = 2.0**-24, 2.0**-8  # the largest relative error of one rounding
 ACTIVATION = 3e-7  # of the kernels' exp, sigmoid and tanh
+ROUGH_ACTIVATION = 1e-3  # the typical error of those that int8 uses
 TINY = 2.0**-126  # anything smaller is flushed to zero
 DEVIATIONS = 8
 
@@ -83,13 +85,15 @@ class Estimate:
         passed = a.variance @ b2 + (a2 + a.variance) @ b.variance
         return Estimate(value, passed + _summing(value, a2 @ b2, len(b2) + 2))
 
-    def tanh(self):
+    def tanh(self, precision="fp32"):
+        error = ROUGH_ACTIVATION if precision == "int8" else ACTIVATION
         value = np.tanh(self.value)
-        return Estimate(value, self.variance * (1 - value**2) ** 2 + ACTIVATION**2)
+        return Estimate(value, self.variance * (1 - value**2) ** 2 + error**2)
 
-    def sigmoid(self):
+    def sigmoid(self, precision="fp32"):
+        error = ROUGH_ACTIVATION if precision == "int8" else ACTIVATION
         value = (1 + np.tanh(self.value / 2)) / 2
-        return Estimate(value, self.variance * (value * (1 - value)) ** 2 + ACTIVATION**2)
+        return Estimate(value, self.variance * (value * (1 - value)) ** 2 + error**2)
 
     def log(self):
         return _rounded(np.log(self.value), self.variance / self.value**2)

@@ -21,7 +21,7 @@ def check_all(expected, tape, output, d_output, inputs):
 def check_pool(draw, exact, lengths, width, precision):
     x, d_y = draw.floats(sum(lengths), width), draw.floats(len(lengths), width)
     weight, bias, query = draw.weight(width, width), draw.floats(width), draw.weight(width, 1)[:, 0]
-    keys = (exact(x).dot(weight, precision) + bias).tanh()
+    keys = (exact(x).dot(weight, precision) + bias).tanh(precision)
     scores = keys.dot(query[:, None]).T
     y, d_x, d_scores = exact(0 * d_y), exact(0 * x), exact(np.zeros((1, len(x))))
     for s, rows in enumerate(spans(lengths)):

@@ -12,7 +12,6 @@ WIDTH, HIDDEN = 37, 19
 
 
 def assert_same_on_any_threads(compute):
-    """Every size below is past the 400,000 flops at which a kernel starts a team."""
     alone = [np.asarray(array).tobytes() for array in compute(1)]
     for threads in (2, 3, 16):
         assert [np.asarray(array).tobytes() for array in compute(threads)] == alone, threads

@@ -40,6 +40,13 @@ def test_this_folder_passes_on(name):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
+def test_no_team_is_cut_short_on_the_default_either():
+    """This process may have loaded the kernels before conftest.py could set OMP_DYNAMIC."""
+    tests = Path(__file__).with_name("test_bit_identity.py")
+    run = python("", "-m", "pytest", "-qx", "-pno:cacheprovider", tests, "-k", "threads")
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
 def test_the_best_is_the_default_and_any_draws_the_same_masks():
     best, generic = (python(name, "-c", DESCRIBE).stdout.split() for name in ("", "Generic"))
     assert (best[0], generic[0]) == (kernels.instruction_sets()[0], "generic")

@@ -23,9 +23,10 @@ def reference(exact, x, lengths, weight, bias, recurrent, d_states, precision):
             z = projected[rows, wide]
             if t:
                 z = z + h[live].dot(recurrent[way], precision, peak=1)
-            i, f, g, o = (z[:, at].tanh() if at is gates[2] else z[:, at].sigmoid() for at in gates)
+            i, f, o = (z[:, gates[k]].sigmoid(precision) for k in (0, 1, 3))
+            g = z[:, gates[2]].tanh(precision)
             c[live] = f * c_before + i * g
-            squashed = c[live].tanh()
+            squashed = c[live].tanh(precision)
             states[rows, own] = h[live] = o * squashed
             steps.append((live, rows, i, f, g, o, c_before, squashed))
         for live, rows, i, f, g, o, c_before, squashed in reversed(steps):
@@ -79,8 +80,8 @@ class TestAgainstFloat64:
 
     @pytest.mark.parametrize(
         "lengths",
-        [[0], [1, 1, 1], [0, 0, 17, 0], [2] * 24, [2] * 25, [2] * 49, [3, 0, 1] * 193],
-        ids=["none", "no step", "long", "a pass", "two passes", "three passes", "two blocks"],
+        [[0], [1, 1, 1], [0, 0, 50, 0], [2] * 17, [2] * 48, [2] * 49, [3, 0, 1] * 193],
+        ids=["none", "no step", "long", "two tiles", "a group", "two groups", "many groups"],
     )
     def test_edges(self, draw, exact, precision, lengths):
         check(draw, exact, lengths, 5, 6, precision)
@@ -96,6 +97,22 @@ def test_looked_up_rows_equal_gathered_ones(draw, precision):
     gathered, _ = _native.lstm(rows[ids], None, None, offsets, *packed, False, 1)
     assert np.array_equal(looked_up, gathered)
     assert np.array_equal(np.concatenate([table, overflow]), rows)
+
+
+def test_the_rough_activations_of_int8_are_near_everywhere():
+    """One step, with one gate swept and the others wide open, gives tanh(gate) or gate * tanh(1)."""
+    sweep = np.concatenate([np.linspace(-12, 12, 4001), [-1e30, 1e30]]).astype(np.float32)
+    packed = _native.Packed(np.zeros((1, 4), np.float32), "int8", False, 1)
+    for gate, expected in [
+        (2, np.tanh(np.tanh(sweep))),
+        (3, (1 + np.tanh(sweep / 2)) / 2 * np.tanh(1)),
+    ]:
+        gates = np.full((len(sweep), 8), 50, np.float32)
+        gates[:, gate] = sweep
+        states, _ = _native.lstm(
+            gates, None, None, np.arange(len(sweep) + 1), packed, packed, False, 1
+        )
+        np.testing.assert_allclose(states[:, 0], expected, atol=5e-3)
 
 
 @pytest.mark.parametrize("size", [30, 89, 1e4, 1e10, 3e38, np.inf])
