@@ -116,8 +116,15 @@ class Estimate:
         if precision == "fp32":
             return self
         peak = peak or np.abs(self.value).max(axis, keepdims=True, initial=0)
-        error = BF16 * self.value if precision == "bf16" else peak / 254
+        steps = largest_int8_weight() if axis == 0 else 127
+        error = BF16 * self.value if precision == "bf16" else peak / (2 * steps)
         return Estimate(self.value, self.variance + error**2 / 3)  # evenly spread over ±error
+
+
+def largest_int8_weight():
+    from ecpe_fast import kernels  # only once the variables above are set
+
+    return 64 if kernels.instruction_set() in ("avx2", "avx512") else 127
 
 
 def _estimate(x):
@@ -156,6 +163,11 @@ class Draw:
 @pytest.fixture
 def exact():
     return Estimate
+
+
+@pytest.fixture
+def largest_weight():
+    return largest_int8_weight()
 
 
 @pytest.fixture

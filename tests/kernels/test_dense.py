@@ -4,7 +4,6 @@ import pytest
 from ecpe_fast import _native, kernels
 
 PRECISIONS = kernels.precisions()
-LARGEST_WEIGHT = 64 if kernels.instruction_set() in ("avx2", "avx512") else 127  # in int8
 TRAINING = [one for one in PRECISIONS if one != "int8"]
 
 # (rows, depth, columns): every tail of a tile, vector, panel and cell; then the edges of a pass
@@ -28,19 +27,19 @@ def whole_numbers(draw, *shape):
 
 
 @pytest.mark.parametrize("precision", PRECISIONS)
-def test_whole_numbers_multiply_exactly_at_every_edge(draw, precision):
+def test_whole_numbers_multiply_exactly_at_every_edge(draw, largest_weight, precision):
     for rows, depth, columns in SHAPES:
         x, weight = whole_numbers(draw, rows, depth), whole_numbers(draw, depth, columns)
-        x[:, 0], weight[-1] = 127, -LARGEST_WEIGHT  # int8's scales are then 1
+        x[:, 0], weight[-1] = 127, -largest_weight  # int8's scales are then 1
         bias = whole_numbers(draw, columns)
         found = dense(x, weight, bias, precision)
         assert np.array_equal(found, x @ weight + bias), (rows, depth, columns)
 
 
 @pytest.mark.parametrize("rows", [1, 20])
-def test_the_largest_int8_products_do_not_saturate(rows):
+def test_the_largest_int8_products_do_not_saturate(largest_weight, rows):
     signs = np.array([[1, -1]], np.float32)
-    x, weight = np.tile(127 * signs.T, (rows, 400)), np.tile(LARGEST_WEIGHT * signs, (400, 9))
+    x, weight = np.tile(127 * signs.T, (rows, 400)), np.tile(largest_weight * signs, (400, 9))
     assert np.array_equal(dense(x, weight, None, "int8"), x @ weight)
 
 

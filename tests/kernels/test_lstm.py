@@ -100,7 +100,7 @@ def test_looked_up_rows_equal_gathered_ones(draw, precision):
 
 
 def test_the_rough_activations_of_int8_are_near_everywhere():
-    """One step, with one gate swept and the others wide open, gives tanh(gate) or gate * tanh(1)."""
+    """One step, with one gate swept and the rest open, gives tanh(gate) or gate * tanh(1)."""
     sweep = np.concatenate([np.linspace(-12, 12, 4001), [-1e30, 1e30]]).astype(np.float32)
     packed = _native.Packed(np.zeros((1, 4), np.float32), "int8", False, 1)
     for gate, expected in [
