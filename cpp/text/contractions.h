@@ -1,6 +1,7 @@
 // English contractions, however they are typed: don't, dont, don ' t and do n't are all "do not".
 #pragma once
 
+#include <bitset>
 #include <string>
 
 #include "text/plain_text.h"
@@ -8,10 +9,11 @@
 namespace ecpe::contractions {
 
 // These are contractions even with no apostrophe, unlike "its", "well" and "were".
-inline const Lexicon kUnmistakable(
+constexpr Word kUnmistakableList =
     U"dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt cant couldnt wont wouldnt shant "
     U"shouldnt mustnt neednt mightnt aint cannot im ive youre youve youll youd hes shes weve "
-    U"theyre theyve theyll theyd itll thats theres whats wouldve couldve shouldve");
+    U"theyre theyve theyll theyd itll thats theres whats wouldve couldve shouldve";
+inline const Lexicon kUnmistakable(kUnmistakableList);
 // After any other word, 's may be a possessive.
 inline const Lexicon kPronouns(U"i you he she it we they that this there here what who where how");
 inline const Lexicon kPlurals(U"you we they");
@@ -70,12 +72,18 @@ inline Index ending_after(const PlainText& text, Index first, Index end) {
   return 0;
 }
 
+// A bit for the length and outer letters of each, which spares most words the lookup.
+inline std::size_t outline(Word word) {
+  return (word.size() & 7) << 10 | (word.front() & 31) << 5 | (word.back() & 31);
+}
+inline const std::bitset<1 << 13> kOutlines = [] {
+  std::bitset<1 << 13> outlines;
+  each_listed(kUnmistakableList, [&](Word word) { outlines.set(outline(word)); });
+  return outlines;
+}();
+
 inline bool is_unmistakable(Word word) {
-  constexpr auto bit = [](char32_t letter) { return 1u << (letter & 31); };
-  constexpr unsigned kFirsts = bit('a') | bit('c') | bit('d') | bit('h') | bit('i') | bit('m') |
-                               bit('n') | bit('s') | bit('t') | bit('w') | bit('y');
-  constexpr unsigned kLasts = bit('t') | bit('m') | bit('e') | bit('l') | bit('d') | bit('s');
-  return (bit(word.front()) & kFirsts) && (bit(word.back()) & kLasts) && kUnmistakable.has(word);
+  return kOutlines[outline(word)] && kUnmistakable.has(word);
 }
 
 // The word before or after a place, across one blank.

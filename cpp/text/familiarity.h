@@ -80,7 +80,8 @@ class Familiarity {
     if (!text.words) return Status::empty;
     // Typos, slang and names are unseen too, so alone they count only where there are many.
     const bool foreign = text.foreign >= 2 && 2 * text.foreign + text.unseen > 2 * text.native;
-    const bool unknown = text.unseen >= 6 && text.unseen > (is_large_ ? 2 : 4) * text.native;
+    const bool unknown =
+        is_large_ ? text.unseen >= 4 + 2 * text.native : text.unseen >= 7 + 4 * text.native;
     return foreign || unknown ? Status::unfamiliar : Status::ok;
   }
 
@@ -96,11 +97,11 @@ class Familiarity {
     return letter & ~127u;
   }
 
-  // English borrows é, ñ and ï, as in café.
+  // English borrows a few accents, as in café.
   static int accent_weight(Word word) {
     int weight = 0;
     for (const char32_t letter : word) {
-      if (letter > 127) weight = std::max(weight, among(letter, U"éñï") ? 1 : 2);
+      if (letter > 127) weight = std::max(weight, among(letter, U"éèûñï") ? 1 : 2);
     }
     return weight;
   }
@@ -114,7 +115,7 @@ class Familiarity {
       double met = 0, listed = 0;
       each_listed(kCommonWords[at], [&](Word word) {
         met += seen_.has(word);
-        ++listed;
+        listed += word[0] != U'-';
       });
       if (met / listed >= 0.7) languages_ |= 1 << at;
       if (met / listed > best_share) best_share = met / listed, likeliest = 1 << at;
@@ -134,19 +135,24 @@ class Familiarity {
         return size == 1 && among(word[0], U"のつっ") ? 0 : -15;
       // Lone letters, and half-width kana, are parts of faces such as (ツ).
       if ((size == 1 && script != kHangul) || word[0] >= 0xff00) return 0;
-      if (script != kLatin) return -2;
+      if (script != kLatin) return script == kKana ? -2 * size : -2;
     } else if (script != kLatin) {
       return script == kHan ? 2 * size : 2;
     }
     // Short words turn up in every language, in names and in abbreviations.
     const std::int32_t languages = std::max(kLanguagesOf.find(word), 0);
-    const int common = size > 2 || accent_weight(word) ? 2 : 1;
+    const int common =
+        (size > 2 && word != U"los" && word != U"las") || accent_weight(word) ? 2 : 1;
     if (languages & languages_) return common;
     if (languages && !(seen && trusts_seen_)) return -common;
     if (seen) return size > 3 || !is_large_;
     if (!script_words_.contains(kLatin)) return -1;
-    const int accents = knows_accents_ ? 0 : accent_weight(word);
-    return accents ? -accents : Evidence::kUnseen;
+    // A large vocabulary has most loan words, such as "avocado", already.
+    const std::int32_t by_ending = languages_by_ending(word);
+    if (by_ending & languages_) return 0;
+    const int ending = by_ending ? 1 + (is_large_ || word.size() > 8) : 0;
+    const int against = std::max(ending, knows_accents_ ? 0 : accent_weight(word));
+    return against ? -against : Evidence::kUnseen;
   }
 
   Lexicon seen_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <random>
 #include <stdexcept>
 #include <string_view>
@@ -60,15 +61,23 @@ class Lexicon {
     each_listed(list, [&](Word word) { set(word, first++); });
   }
 
+  // Takes eight letters a step and repeats the last: a loop over each letter would cost most words
+  // a mispredicted branch.
   static std::uint32_t hash(Word word) {
-    // Seeded, so that no text can be made to collide. Nothing else depends on the seed.
-    static const std::uint64_t seed = std::random_device{}();
-    std::uint64_t state = seed;
-    for (const char32_t letter : word) {
-      state = (state ^ letter) * 0x9e3779b97f4a7c15;
-      state ^= state >> 29;
+    const auto mix = [](std::uint64_t a, std::uint64_t b) {
+      const auto product = static_cast<unsigned __int128>(a) * b;
+      return static_cast<std::uint64_t>(product ^ product >> 64);
+    };
+    std::uint64_t state = kSeed + word.size();
+    for (std::size_t at = 0; at < word.size(); at += 8) {
+      const auto letter = [&](std::size_t i) -> std::uint64_t {
+        return word[std::min(at + i, word.size() - 1)];
+      };
+      state = mix(state ^ (letter(0) | letter(1) << 21 | letter(2) << 42),
+                  kSeed ^ (letter(3) | letter(4) << 21 | letter(5) << 42));
+      state = mix(state ^ (letter(6) | letter(7) << 21), 0x9e3779b97f4a7c15);
     }
-    return static_cast<std::uint32_t>(state * 0x9e3779b97f4a7c15 >> 32);
+    return static_cast<std::uint32_t>(state);
   }
 
   // The two memory reads of `find`, to be started early and in this order.
@@ -102,6 +111,9 @@ class Lexicon {
   }
 
  private:
+  // So that no text can be made to collide. Nothing else depends on it.
+  static inline const std::uint64_t kSeed = std::mt19937_64(std::random_device{}())() | 1ull << 63;
+
   struct Slot {
     std::uint32_t code, entry;  // entry 0 marks a free slot
   };
@@ -114,7 +126,10 @@ class Lexicon {
       const Slot slot = slots_[at];
       if (!slot.entry) return at;
       const char32_t* entry = entries_.data() + slot.entry;
-      if (slot.code == code && Word(entry + 2, entry[1]) == word) return at;
+      if (slot.code == code && entry[1] == word.size() &&
+          (word.empty() || !std::memcmp(entry + 2, word.data(), 4 * word.size()))) {
+        return at;
+      }
     }
   }
 

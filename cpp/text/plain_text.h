@@ -2,6 +2,7 @@
 // ones dropped. Every place in it leads back to a place in the user's string.
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "text/html.h"
@@ -33,6 +34,16 @@ class PlainText {
   CharacterKind kind(Index at) const { return kinds_[at]; }
   bool is_alphanumeric(Index at) const { return kinds_[at] == CharacterKind::alphanumeric; }
   Word slice(Index first, Index end) const { return Word(codes_ + first, end - first); }
+
+  // The end of the run of characters of the kind at `at`, found eight at a time.
+  Index run_end(Index at) const {
+    static_assert(std::endian::native == std::endian::little);
+    const std::uint64_t same = static_cast<std::uint8_t>(kinds_[at]) * 0x0101010101010101;
+    for (std::uint64_t eight;; at += 8) {
+      std::memcpy(&eight, kinds_ + at, 8);
+      if (eight != same) return at + std::countr_zero(eight ^ same) / 8;
+    }
+  }
 
   // Whether these lower-case letters, at most kMargin, stand at `at` in either case.
   bool reads(Index at, Word letters) const {

@@ -35,6 +35,7 @@ class Scanner {
   explicit Scanner(const PlainText& text) : text_(text) {}
 
   ECPE_INLINE Lexeme next() {
+    at_ += text_[at_] == U' ';  // the usual case, with no branch
     while (text_.kind(at_) == CharacterKind::blank) ++at_;
     const Lexeme found = text_.is_alphanumeric(at_) ? word(at_) : other(at_);
     at_ = found.end;
@@ -43,12 +44,12 @@ class Scanner {
 
  private:
   ECPE_INLINE Lexeme word(Index first) const {
-    Index end = first + 1;
-    while (text_.is_alphanumeric(end)) ++end;
-    // Nearly every word is followed by a space and two letters, or by a mark and a space.
-    const bool plain = text_[end] == U' '
-                           ? text_.is_alphanumeric(end + 1) & text_.is_alphanumeric(end + 2)
-                           : text_[end] != U'\'' && text_[end + 1] == U' ';
+    const Index end = text_.run_end(first);
+    // Nearly every word has a space and no ending after it, or a mark and a space.
+    const char32_t next = text_[end], second = text_[end + 1], third = text_[end + 2];
+    const bool lone_t = ((second | 32) == U't') & !text_.is_alphanumeric(end + 2);
+    const bool plain = ((next == U' ') & (second != U'\'') & (third != U'\'') & !lone_t) |
+                       ((next != U'\'') & (second == U' '));
     return plain ? Lexeme{LexemeKind::word, first, end} : longer_word(first, end);
   }
 
@@ -62,9 +63,7 @@ class Scanner {
         if (const Index stop = email_at(text_, first)) return address(first, stop, U"<email>");
         if (const Index stop = url_at(text_, first)) return address(first, stop, U"<url>");
       }
-      while (continues_number(end)) {
-        for (++end; text_.is_alphanumeric(end);) ++end;
-      }
+      while (continues_number(end)) end = text_.run_end(end + 1);
     }
     Lexeme found{LexemeKind::word, first, end};
     for (int endings = 0; endings < 2; ++endings) {
@@ -86,8 +85,7 @@ class Scanner {
     Index end = first + 1;
     switch (text_.kind(first)) {
       case CharacterKind::han:
-        while (text_.kind(end) == CharacterKind::han) ++end;
-        return {LexemeKind::han, first, end};
+        return {LexemeKind::han, first, text_.run_end(first)};
       case CharacterKind::line_break:
         for (Index at = end; is_space(text_[at]); ++at) {
           if (text_.kind(at) == CharacterKind::line_break) end = at + 1;

@@ -32,7 +32,28 @@ class Spelling {
   }
 
  private:
+  // `typed` lies in a PlainText, whose margins may be read.
   ECPE_INLINE Word spelled(Word typed) {
+    if (typed.size() > 8) return spelled_slowly(typed);
+    using Four = std::int32_t __attribute__((vector_size(16)));
+    const auto load = [&](int at) {
+      Four letters;
+      std::memcpy(&letters, typed.data() + at, sizeof letters);
+      return letters;
+    };
+    Four unusual{};
+    for (int at = 0; at < 8; at += 4) {
+      const Four letters = load(at) | 32;  // lowers ASCII letters, and leaves digits alone
+      const Four inside = Four{0, 1, 2, 3} + at < static_cast<std::int32_t>(typed.size());
+      const Four thrice = (letters == (load(at - 1) | 32)) & (letters == (load(at - 2) | 32));
+      unusual |= inside & (thrice | (letters > 127) | (letters == ','));
+      std::memcpy(letters_ + at, &letters, sizeof letters);
+    }
+    const bool plain = !(unusual[0] | unusual[1] | unusual[2] | unusual[3]);
+    return plain ? Word(letters_, typed.size()) : spelled_slowly(typed);
+  }
+
+  Word spelled_slowly(Word typed) {
     const std::size_t size = std::min<std::size_t>(typed.size(), kLongestWord);
     bool unusual = false;
     char32_t last = 0, before_last = 0;

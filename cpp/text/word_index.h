@@ -94,7 +94,12 @@ class WordLookup {
     const std::uint32_t hash = Lexicon::hash(word);
     entries_->prefetch_slot(hash);
     queue_[waiting_++] = {hash, letters_used_, static_cast<std::uint32_t>(word.size())};
-    for (const char32_t letter : word) letters_[letters_used_++] = letter;
+    // In whole steps: GCC makes a plain copy a `rep movs`, which takes longer than all the rest.
+    char32_t* to = letters_ + letters_used_;
+    for (std::size_t at = 0; at < word.size(); at += 8) {
+      for (std::size_t i = at; i < at + 8; ++i) to[i] = word[std::min(i, word.size() - 1)];
+    }
+    letters_used_ += word.size();
     if (waiting_ == kQueue) answer_queue();
   }
 
@@ -129,7 +134,7 @@ class WordLookup {
   Lexicon new_entries_;
   Tally tally_;
   Waiting queue_[kQueue];
-  char32_t letters_[kQueue * kLongestWord];
+  char32_t letters_[kQueue * kLongestWord + 8];
   std::uint32_t waiting_ = 0, letters_used_ = 0;
 };
 
