@@ -48,6 +48,17 @@ py::object compose_rows(handle table, handle ids, handle offsets, float rms, int
   return rows.array;
 }
 
+py::object compose_int8_rows(handle table, handle scales, handle ids, handle offsets, float rms,
+                             int threads) {
+  const auto bytes = matrix<const std::int8_t>(table, "the table");
+  const auto picked = indices(ids, "ids", bytes.rows);
+  const Ragged words = ragged(offsets, picked.size);
+  const Result<> rows(words.count, bytes.cols);
+  run(threads, kernels->compose_int8_rows, bytes, vector(scales, "scales", bytes.rows).data,
+      picked.data, words, rms, rows);
+  return rows.array;
+}
+
 py::tuple cross_entropy(handle logits, handle labels, handle row_weights, int threads) {
   const In input = matrix(logits, "logits");
   const Result<> losses(input.rows), d_logits(input.rows, input.cols);
@@ -81,6 +92,7 @@ void bind_training(py::module_& module) {
   module.def("take_rows", take_rows);
   module.def("add_rows", add_rows);
   module.def("compose_rows", compose_rows);
+  module.def("compose_int8_rows", compose_int8_rows);
   module.def("cross_entropy", cross_entropy);
   module.def("adam", adam);
   module.def("run_at_peak", run_at_peak);

@@ -35,6 +35,7 @@ extern const Kernels kernels{
     .dropout = dropout,
     .add_rows = add_rows,
     .compose_rows = compose_rows,
+    .compose_int8_rows = compose_int8_rows,
     .adam = adam,
     .run_at_peak = run_at_peak,
 };

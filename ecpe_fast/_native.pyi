@@ -153,6 +153,9 @@ def add_rows(rows: Floats, ids: Ints, sums: Floats, threads: int, /) -> None: ..
 def compose_rows(
     table: NDArray[np.uint16], ids: Ints, offsets: Ints, rms: float, threads: int, /
 ) -> Floats: ...
+def compose_int8_rows(
+    table: NDArray[np.int8], scales: Floats, ids: Ints, offsets: Ints, rms: float, threads: int, /
+) -> Floats: ...
 def adam(
     weights: Floats,
     gradients: Floats,

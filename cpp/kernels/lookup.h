@@ -56,16 +56,18 @@ ECPE_INLINE Vec load_halves(const std::uint16_t* from, int lanes) {
   return (Vec)((Bits)(size < 0x400 ? subnormal : normal) | (bits & 0x8000) << 16);
 }
 
-// rows[w] = the sum of the fp16 table's rows that word w's ids name, scaled to an RMS of `rms`.
-inline void compose_rows(View<const std::uint16_t> table, const Index* ids, Ragged words, float rms,
-                         Out rows, int threads) {
+// rows[w] = the sum of the table's rows that word w's ids name, scaled to an RMS of `rms`.
+// read(row, column, lanes) gives a part of the table.
+template <class Read>
+ECPE_INLINE void compose(const Read& read, const Index* ids, Ragged words, float rms, Out rows,
+                         int threads) {
   parallel_each(threads, words.count, 8 * rows.cols, [&](Index w) {
     Vec squares{};
     each_vector(
         rows.cols, ECPE_STEP(i, lanes) {
           Vec sum{};
           for (Index k = words.offsets[w]; k < words.offsets[w + 1]; ++k) {
-            sum += load_halves(table[ids[k]] + i, lane_count(lanes));
+            sum += read(ids[k], i, lane_count(lanes));
           }
           store(rows[w] + i, sum, lanes);
           squares = fma(sum, sum, squares);
@@ -74,6 +76,26 @@ inline void compose_rows(View<const std::uint16_t> table, const Index* ids, Ragg
     if (mean_square > 0)
       set_scaled(rows[w], rows[w], rms / __builtin_sqrtf(mean_square), rows.cols);
   });
+}
+
+inline void compose_rows(View<const std::uint16_t> table, const Index* ids, Ragged words, float rms,
+                         Out rows, int threads) {
+  const auto read = [&](Index row, Index i, int lanes) {
+    return load_halves(table[row] + i, lanes);
+  };
+  compose(read, ids, words, rms, rows, threads);
+}
+
+// The same from int8 rows, each with a scale.
+inline void compose_int8_rows(View<const std::int8_t> table, const float* scales, const Index* ids,
+                              Ragged words, float rms, Out rows, int threads) {
+  const auto read = [&](Index row, Index i, int lanes) {
+    using Bytes = std::int8_t __attribute__((vector_size(kLanes)));
+    Bytes bytes{};
+    __builtin_memcpy(&bytes, table[row] + i, lanes);
+    return __builtin_convertvector(__builtin_convertvector(bytes, Ints), Vec) * scales[row];
+  };
+  compose(read, ids, words, rms, rows, threads);
 }
 
 }  // namespace ecpe::ECPE_TARGET

@@ -44,6 +44,8 @@ struct Kernels {
   void (*add_rows)(In rows, const Index* ids, Out sums, int threads);
   void (*compose_rows)(View<const std::uint16_t> table, const Index* ids, Ragged, float rms,
                        Out rows, int threads);
+  void (*compose_int8_rows)(View<const std::int8_t> table, const float* scales, const Index* ids,
+                            Ragged, float rms, Out rows, int threads);
 
   double (*adam)(const AdamStep&, int threads);
   double (*run_at_peak)(Precision, Index rounds, int threads);

@@ -48,6 +48,13 @@ class HanWords {
     }
   }
 
+  // Starts to fetch what `longest` will first read, for each of these characters.
+  void prefetch(Word characters) const {
+    for (std::size_t at = 0; !starts_.empty() && at + 1 < characters.size(); ++at) {
+      starts_.prefetch_slot(Lexicon::hash(characters.substr(at, 2)));
+    }
+  }
+
   struct Match {
     Word word;
     std::size_t size;  // of the characters that it stands for

@@ -48,6 +48,7 @@ class Tokenizer {
     for (Index at = run.first; at < run.end; ++at) {
       if (text_.kind(at) == CharacterKind::han) characters_.push_back(han_words_.usual(text_[at]));
     }
+    han_words_.prefetch(Word(characters_.data(), characters_.size()));
     Index end = run.first;
     const auto skip_blanks = [&] {
       while (text_.kind(end) == CharacterKind::blank) ++end;

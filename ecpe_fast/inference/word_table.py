@@ -22,7 +22,40 @@ Coverages = NDArray[np.float64]  # [texts]: the share of its words that were met
 
 TABLE_BYTES = 128 << 20
 _MOST_WORDS = 1 << 16
+# With more words than this outside the table, each part of a long text computes only its own.
+_MOST_OVERFLOW = 1 << 13
 _PATIENCE = 16  # a full table is stale after missing this many times its size
+
+
+class Overflow:
+    """A batch's words that found no room in the table. Their ids count on from `first_id`."""
+
+    def __init__(self, words: list[str], vectors: WordVectors, first_id: int) -> None:
+        self._words, self._vectors, self._first_id = words, vectors, first_id
+        self._looked_up: Floats | None = None
+        self._rows: dict[Dense, Floats] = {}
+
+    def through(self, layer: Dense, ids: Ints, run: Run) -> tuple[Floats | None, Ints]:
+        """The layer's rows for them, and the ids to read those by."""
+        if not self._words:
+            return None, ids
+        if len(self._words) > _MOST_OVERFLOW:
+            return self._only_those_needed(layer, ids, run)
+        if self._looked_up is None:
+            self._looked_up = self._vectors.lookup(self._words, run.threads)
+        if layer not in self._rows:
+            self._rows[layer] = layer(self._looked_up, run)
+        return self._rows[layer], ids
+
+    def _only_those_needed(self, layer: Dense, ids: Ints, run: Run) -> tuple[Floats | None, Ints]:
+        outside = ids >= self._first_id
+        needed, places = np.unique(ids[outside] - self._first_id, return_inverse=True)
+        if not len(needed):
+            return None, ids
+        ids = ids.copy()
+        ids[outside] = self._first_id + places
+        words = [self._words[at] for at in needed.tolist()]
+        return layer(self._vectors.lookup(words, run.threads), run), ids
 
 
 @dataclass(slots=True)
@@ -30,7 +63,7 @@ class WordsInTable:
     """A batch's words as ids into the table and, past its end, into rows of the batch's own."""
 
     table: Mapping[Dense, Floats]
-    overflow: Mapping[Dense, Floats]
+    overflow: Overflow
     ids: Ints
 
     def dropped(self, rate: float, run: Run) -> "WordsInTable":
@@ -41,7 +74,7 @@ class WordsInTable:
         return WordsInTable(self.table, self.overflow, ids), offsets
 
     def through(self, layer: Dense, run: Run) -> Rows:
-        return self.table[layer], self.overflow.get(layer), self.ids
+        return self.table[layer], *self.overflow.through(layer, self.ids, run)
 
 
 class Tokens(NamedTuple):
@@ -98,21 +131,15 @@ class WordTable:
             first = self._used
             room = self._capacity - first if may_add else 0
             ids, new, offsets, layout, coverages, statuses = look_up(room)
-            overflow = {}
-            if new:
-                vectors = self._vectors.lookup(new, run.threads)
-                if kept := min(len(new), room):
-                    self._used = end = first + kept
-                    fitting = vectors[:kept]
-                    for layer, rows in self._rows.items():
-                        layer(fitting, run, rows[first:end])
-                    self._index.add(new[:kept], first)
-                if kept < len(new):
-                    self._overflowed += len(new) - kept
-                    rest = vectors[kept:]
-                    overflow = {layer: layer(rest, run) for layer in self._rows}
+            if kept := new[:room]:
+                self._used = end = first + len(kept)
+                vectors = self._vectors.lookup(kept, run.threads)
+                for layer, rows in self._rows.items():
+                    layer(vectors, run, rows[first:end])
+                self._index.add(kept, first)
         finally:
             if may_add:
                 self._adding.release()
-        words = WordsInTable(self._rows, overflow, ids)
+        self._overflowed += len(new) - len(kept)
+        words = WordsInTable(self._rows, Overflow(new[room:], self._vectors, self._capacity), ids)
         return Tokens(words, offsets, layout, coverages, statuses)

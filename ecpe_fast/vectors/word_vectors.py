@@ -57,7 +57,7 @@ class WordVectors:
         self.pieces = pieces
         self.table = np.ascontiguousarray(table)
         self.aliases = dict(aliases or {})
-        self.scales = scales
+        self.scales = None if scales is None else np.ascontiguousarray(scales)
         sizes = (pieces.shortest, pieces.longest) if isinstance(pieces, NGrams) else (0, 0)
         self.index = _native.VectorIndex(
             pieces.names if pieces else [], words, self.aliases, *sizes
@@ -105,11 +105,11 @@ class WordVectors:
             raise InputError("lookup takes a list of words, not one string")
         spellings = list(map(spelling, words))
         ids, offsets, unknown = self.index.rows_of(spellings, self._chunks)
-        table: NDArray[Any] = self.table
-        if self.scales is not None:  # only the rows that are needed are widened
-            needed, ids = np.unique(ids, return_inverse=True)
-            table = (table[needed] * self.scales[needed, None]).astype(np.float16)
-        vectors = _native.compose_rows(table.view(np.uint16), ids, offsets, RMS, threads)
+        if self.scales is None:
+            vectors = _native.compose_rows(self.table.view(np.uint16), ids, offsets, RMS, threads)
+        else:
+            table = self.table.view(np.int8)
+            vectors = _native.compose_int8_rows(table, self.scales, ids, offsets, RMS, threads)
         if unknown:
             vectors[unknown] = fixed_random([spellings[at] for at in unknown], self.dimension)
         return vectors

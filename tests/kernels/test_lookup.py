@@ -71,6 +71,16 @@ def test_compose_rows(each_draw, exact):
         total[0].check(row)
 
 
+def test_int8_rows_compose_as_their_values_do(each_draw):
+    random = each_draw.random
+    table = random.integers(-128, 128, (9, each_draw.size(70)), np.int8)
+    scales = 2 ** random.integers(-4, 3, 9).astype(np.float32)  # so that fp16 holds the products
+    halves = (table * scales[:, None]).astype(np.float16).view(np.uint16)
+    words = random.integers(0, 9, 12), np.array([0, 1, 1, 5, 12]), 0.25, 1
+    found = _native.compose_int8_rows(table, scales, *words)
+    assert np.array_equal(found, _native.compose_rows(halves, *words))
+
+
 def test_compose_rows_reads_every_finite_half():
     halves = np.arange(0x7C00, dtype=np.uint16).reshape(-1, 31)
     table = np.concatenate([halves, halves | 0x8000])
