@@ -10,6 +10,7 @@ from ecpe_fast.cli.terminal import is_watched
 from ecpe_fast.errors import InputError
 from ecpe_fast.settings import DESCRIPTIONS
 from ecpe_fast.training import run
+from ecpe_fast.vectors.sources import SOURCE_NAMES
 
 MODEL_HELP = "builtin, or a file that train saved"
 FILE_HELP = "a file, - for stdin, or dataset:NAME[/SPLIT] such as dataset:sample-en"
@@ -107,7 +108,7 @@ def add_training(parser: ArgumentParser) -> None:
 
 
 def training_inputs(options: Namespace) -> list[str | None]:
-    vectors = None if options.vectors == "corpus" else options.vectors.removeprefix("hf:")
+    vectors = None if options.vectors in SOURCE_NAMES else options.vectors.removeprefix("hf:")
     return [options.file, options.validation, options.unlabelled, vectors]
 
 

@@ -61,9 +61,12 @@ def write_archive(
 
 
 def read_archive(
-    source: PathLike | BinaryIO, kind: str, version: int
+    source: PathLike | BinaryIO, kind: str, version: int, prefix: str = ""
 ) -> tuple[dict[str, Any], Arrays, int]:
-    """The header, arrays and format of a file of this `kind`, in format `version` or older."""
+    """The header, arrays and format of a file of this `kind`, in format `version` or older.
+
+    Only the arrays whose names start with `prefix` are read.
+    """
     path = name_of(source)
     foreign = FileError(f"{path}: not an ecpe_fast {kind} file")
     try:
@@ -88,7 +91,7 @@ def read_archive(
                         "header": dict(header),
                         "arrays": names,
                     }:
-                        return header, _read_arrays(archive, names), found
+                        return header, _read_arrays(archive, names, prefix), found
                 raise foreign
     except OSError as error:
         raise FileError(f"{path}: cannot read: {error.strerror or error}") from error
@@ -142,7 +145,7 @@ def _check_entries(entries: list[zipfile.ZipInfo], file_size: int) -> None:
             raise ValueError("the header is too large")
 
 
-def _read_arrays(archive: zipfile.ZipFile, names: object) -> Arrays:
+def _read_arrays(archive: zipfile.ZipFile, names: object, prefix: str) -> Arrays:
     entries = [entry for entry in archive.infolist() if entry.filename != _HEADER]
     found = [entry.filename.removesuffix(".npy") for entry in entries]
     # A zip's directory has no checksum, so damage there could hide a member.
@@ -150,8 +153,9 @@ def _read_arrays(archive: zipfile.ZipFile, names: object) -> Arrays:
         raise ValueError("its arrays are not the ones that its header lists")
     arrays = {}
     for name, entry in zip(found, entries, strict=True):
-        with archive.open(entry) as member:
-            arrays[name] = _read_array(member, entry)
+        if name.startswith(prefix):
+            with archive.open(entry) as member:
+                arrays[name] = _read_array(member, entry)
     return arrays
 
 

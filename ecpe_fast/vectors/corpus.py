@@ -18,13 +18,19 @@ _BUCKETS = 100_000  # gensim's 2,000,000 would take 1.6 GB
 _WORDS_TO_READ = 1_500_000  # over all epochs
 _MIN_EPOCHS, _MAX_EPOCHS = 2, 50
 _MAX_SENTENCE_WORDS = 10_000  # gensim ignores the rest of a longer one
+_WITHOUT_GENSIM = (
+    ". 'corpus' vectors are learned with it, which 'auto' also does for a language other than "
+    "English or Chinese, or another dimension. gensim 4.4 has no wheel for Python 3.14 or later: "
+    "there, set vectors to 'builtin', 'hf:NAME_OR_FOLDER' or a word2vec file, or train on Python "
+    "3.13, since a saved model needs no gensim"
+)
 
 
 def train_on_corpus(
     sentences: Sequence[Sequence[str]], counts: Counter[str], dimension: int, seed: int
 ) -> WordVectors:
     """Skip-gram with character n-grams. `counts` holds the spellings of the sentences' words."""
-    fasttext = require("gensim.models.fasttext", "gensim")
+    fasttext = require("gensim.models.fasttext", "gensim", _WITHOUT_GENSIM)
     # gensim cannot encode a lone surrogate.
     counts = Counter({word: n for word, n in counts.most_common() if word.isprintable()})
     total = counts.total()

@@ -6,11 +6,12 @@ from typing import Any
 from ecpe_fast.errors import DependencyError
 
 
-def require(module: str, install: str) -> Any:
-    """The module, or an error that says to `pip install` the words in `install`."""
+def require(module: str, install: str, otherwise: str = "") -> Any:
+    """The module, or an error that says to `pip install` the words in `install`, or `otherwise`."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
         raise DependencyError(
-            f"these vectors need {module}, which cannot be imported: pip install {install}"
+            f"these vectors need {module}, which cannot be imported: "
+            f"pip install {install}{otherwise}"
         ) from error

@@ -11,6 +11,7 @@ from ecpe_fast.vectors.corpus import train_on_corpus
 from ecpe_fast.vectors.input_table import from_input_table
 from ecpe_fast.vectors.keyed import from_keyed_vectors
 from ecpe_fast.vectors.pieces import spelling
+from ecpe_fast.vectors.shipped import builtin, covers
 from ecpe_fast.vectors.word2vec import read_vector_file
 from ecpe_fast.vectors.word_vectors import DEFAULT_DIMENSION, WordVectors, check_dimension
 
@@ -24,6 +25,8 @@ class KeyedVectors(Protocol):
 
 
 VectorSource = str | os.PathLike[str] | KeyedVectors | WordVectors
+SOURCE_NAMES = ("auto", "builtin", "corpus")
+_CHOICES = "'auto', 'builtin', 'corpus', 'hf:NAME_OR_FOLDER'"
 
 
 def build(
@@ -36,8 +39,9 @@ def build(
     """The vectors for a training run. Equal arguments give equal bits.
 
     Args:
-        source: `"corpus"`, `"hf:NAME_OR_FOLDER"`, a word2vec, GloVe or saved vectors file,
-            gensim `KeyedVectors`, or `WordVectors`.
+        source: `"builtin"`, `"corpus"`, `"hf:NAME_OR_FOLDER"`, a word2vec, GloVe or saved vectors
+            file, gensim `KeyedVectors`, or `WordVectors`. `"auto"` is `"builtin"` for English and
+            Chinese, and `"corpus"` for other languages or another `dimension`.
         sentences: The words of each training and unlabelled document.
         dimension: 200 by default for `"corpus"` and `"hf:"`. Other sources have their own.
         seed: For `"corpus"`, the only source that draws random numbers.
@@ -49,15 +53,20 @@ def build(
     counts: Counter[str] = Counter()
     for word, count in Counter(chain.from_iterable(sentences)).items():
         counts[spelling(word)] += count
+    if isinstance(source, str) and source == "auto":
+        suits = dimension in (None, builtin().dimension) and covers(builtin(), counts)
+        source = "builtin" if suits else "corpus"
     if isinstance(source, WordVectors):
         vectors = source
     elif isinstance(source, KeyedVectors):
         vectors = from_keyed_vectors(source, counts)
     elif not isinstance(source, str | os.PathLike):
         raise InputError(
-            "vectors must be 'corpus', 'hf:NAME_OR_FOLDER', a file, WordVectors or gensim "
+            f"vectors must be {_CHOICES}, a file, WordVectors or gensim "
             f"KeyedVectors (a gensim model's .wv), not {type(source).__name__}"
         )
+    elif source == "builtin":
+        vectors = builtin()
     elif source == "corpus":
         vectors = train_on_corpus(sentences, counts, dimension or DEFAULT_DIMENSION, seed)
     elif isinstance(source, str) and source.startswith("hf:"):
@@ -65,9 +74,7 @@ def build(
     elif os.path.exists(source):
         vectors = read_vector_file(source, counts)
     else:
-        raise FileError(
-            f"{source}: no such file: vectors must be 'corpus', 'hf:NAME_OR_FOLDER' or a file"
-        )
+        raise FileError(f"{source}: no such file: vectors must be {_CHOICES} or a file")
     if dimension not in (None, vectors.dimension):
         raise InputError(
             f"dimension is {dimension}, but these vectors have {vectors.dimension}: leave it out"

@@ -22,7 +22,7 @@ def test_word_vectors_are_returned_as_they_are():
         ("corpus", [["a"]], 10**9, InputError, "dimensions"),
         ("corpus", ["a b"], None, InputError, "list of words"),
         ("corpus", [[]], None, InputError, "no words"),
-        ("Corpus", [], None, FileError, "no such file: vectors must be 'corpus'"),
+        ("Corpus", [], None, FileError, "no such file: vectors must be 'auto', 'builtin'"),
         ({"a": [1, 2]}, [], None, InputError, "not dict"),
     ],
 )
