@@ -3,13 +3,17 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from ecpe_fast import networks
 from ecpe_fast.cli import info, outputs, throughput
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import note
 
 
 def add_options(parser: ArgumentParser) -> None:
-    shared.add_recipe(parser, "paper")
+    parser.add_argument("--model", choices=networks.MODELS, default="slsn", help="default: slsn")
+    parser.add_argument(
+        "--preset", choices=networks.PRESETS, default="paper", help="default: paper"
+    )
     shared.add_threads(parser)
     parser.add_argument(
         "--documents",

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from ecpe_fast.cli import inputs, outputs
+from ecpe_fast.cli import inputs, outputs, training_options
 from ecpe_fast.cli import options as shared
 from ecpe_fast.errors import InputError
 from ecpe_fast.training.cross_validation import cross_validate
@@ -19,12 +19,12 @@ def add_options(parser: ArgumentParser) -> None:
     meaning = "also report the papers' figure, which is chosen on test data"
     parser.add_argument("--best-test-epoch", action="store_true", help=meaning)
     shared.add_json(parser)
-    shared.add_training(parser)
+    training_options.add(parser)
 
 
 def run(options: Namespace) -> None:
     inputs.locate(options, "file", "validation", "unlabelled", folder=True)
-    outputs.check([], shared.training_inputs(options))
+    outputs.check([], training_options.files(options))
     documents = options.file
     if not os.path.isdir(documents):
         documents = inputs.labelled(options.file, options.encoding, options.format)
@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
         folds=options.folds,
         seeds=options.seeds,
         best_test_epoch=options.best_test_epoch,
-        **shared.training_keywords(options),
+        **training_options.keywords(options),
     )
     if options.json:
         outputs.show_json(result.to_dict())

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain, count
 from pathlib import Path
 
-from ecpe_fast.cli import inputs, outputs
+from ecpe_fast.cli import inputs, outputs, training_options
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import note
 from ecpe_fast.model import Model
@@ -17,13 +17,13 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=shared.FILE_HELP)
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="such as my.ecpe")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
-    shared.add_training(parser)
+    training_options.add(parser)
 
 
 def run(options: Namespace) -> None:
     inputs.locate(options, "file", "validation", "unlabelled")
-    outputs.check([options.output], shared.training_inputs(options))
-    keywords = shared.training_keywords(options)
+    outputs.check([options.output], training_options.files(options))
+    keywords = training_options.keywords(options)
     documents = inputs.labelled(options.file, options.encoding, options.format)
     try:
         model = train(documents, seed=options.seed, **keywords)
