@@ -160,6 +160,13 @@ class Document:
         labels: dict[str, Any] = {"pairs": pairs, "emotions": emotions, "spans": spans}
         return replace(self, suggestion=None, **labels)
 
+    def unconfirmed(self) -> "Document":
+        """An unlabelled copy, with these labels as its suggestion if there are any."""
+        document = self.with_labels()
+        if self.pairs or self.emotions or self.spans is not None:
+            document.suggestion = self
+        return document
+
     @property
     def layout(self) -> Layout:
         return self.raw or Layout.of_lines(self.clauses)

@@ -15,6 +15,10 @@ class FileError(Error):
     """A file that cannot be read or written. The message names it, and the line where known."""
 
 
+class SheetError(FileError):
+    """A labelling sheet with bad cells. The message has a line for each."""
+
+
 class TrainingError(Error):
     """Training cannot give a usable model."""
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 from ecpe_fast import __version__
 from ecpe_fast.cli.outputs import ClosedPipe
 from ecpe_fast.cli.terminal import note
-from ecpe_fast.errors import Error, InputWarning
+from ecpe_fast.errors import Error, InputWarning, SheetError
 
 _VERBS = ("demo", "train", "predict", "themes", "evaluate", "cv", "convert", "info", "bench")
 
@@ -41,6 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options.run(options)
     except ClosedPipe:
         pass
+    except SheetError as error:
+        for line in f"ecpe-fast: {error}".split("\n"):
+            note(line)
+        return 1
     except Error as error:
         note(f"ecpe-fast: {error}")
         return 1

@@ -85,7 +85,7 @@ def labelled(name: str, encoding: str, format: formats.ReadFormat | None = None)
             f"{title(name)}: no labels among {counted(unlabelled, 'document')}: "
             "make a labelling sheet with `ecpe-fast convert`, fill it in and mark documents as done"
         )
-    if unlabelled:
+    if unlabelled > sum(map(formats.has_unconfirmed_labels, documents)):  # `read` names those
         note(
             f"{title(name)}: {unlabelled:,} of {len(documents):,} documents are unlabelled or not "
             "marked done, so they are neither trained on nor scored."

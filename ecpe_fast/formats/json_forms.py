@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from ecpe_fast.documents import Document, Layout
 from ecpe_fast.errors import InputError, option
-from ecpe_fast.formats import conversations, span_labels
+from ecpe_fast.formats import annotations, conversations, predictions, span_labels
 from ecpe_fast.formats.json_fields import (
     get,
     key_in,
@@ -17,14 +18,14 @@ from ecpe_fast.formats.json_fields import (
     take_id,
     typed,
 )
-from ecpe_fast.formats.json_values import values
+from ecpe_fast.formats.json_values import records
 from ecpe_fast.formats.numbers import pair_indices, whole_number
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, quoted
 
 
 def read(source: Source, text_column: str | None) -> Iterator[Entry]:
-    rest = values(source)
+    rest = records(source, text_column or "text")
     head = list(islice(rest, 1))
     if head and conversations.has_pairs(head[0][1]):
         head += rest
@@ -46,6 +47,8 @@ def write(documents: Sequence[Document], stream: BinaryIO) -> None:
 
 
 def _row(document: Document) -> dict[str, Any]:
+    if document.suggestion:
+        return _row(replace(document.suggestion, id=document.id)) | {"done": False}
     row: dict[str, Any] = {} if document.id is None else {"id": document.id}
     if document.raw:
         row["text"] = document.text
@@ -76,9 +79,16 @@ def _contents(
         return [(value, {})]
     row = typed(value, dict, "each record")
     wanted = text_column or "text"
+    if predictions.is_prediction(row):
+        return [predictions.from_json(row, text_column and key_in(row, text_column))]
+    if key_in(row, wanted) is None and annotations.is_task(row):
+        row = annotations.flattened(row, wanted)
     if not text_column:
+        if wanted not in row and isinstance(row.get("data"), str) and "label" in row:
+            wanted = "data"  # as older versions of doccano name it
         if (clauses := take(row, "clauses")) is not None:
-            return [(_document(row, typed(clauses, list, '"clauses"')), row)]
+            document = _document(row, typed(clauses, list, '"clauses"'))
+            return [(document.unconfirmed() if get(row, "done") is False else document, row)]
         if wanted not in row and conversations.is_semeval(row):
             return [(conversations.semeval(row, with_spans), row)]
     if (key := key_in(row, wanted)) is None:

@@ -1,32 +1,26 @@
-"""Finding a file's format, and handing it to that format's reader."""
+"""Handing a file to its format's reader."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from itertools import islice
 from typing import Literal, get_args
 
+from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
-from ecpe_fast.errors import InputError, option, warn
-from ecpe_fast.formats import (
-    benchmark,
-    delimited,
-    json_forms,
-    json_values,
-    sheet,
-    tables,
-    transcript,
-    workbook,
-)
-from ecpe_fast.formats.records import Entry, Record, to_documents
-from ecpe_fast.formats.source import PathOrStream, Source, opened, suffix_of
+from ecpe_fast.errors import FileError, InputError, option, warn
+from ecpe_fast.formats import benchmark, delimited, detection, json_forms, predictions, sheets, tables, transcript, workbook
+from ecpe_fast.formats.raw_texts import to_documents
+from ecpe_fast.formats.records import Entry, Record
+from ecpe_fast.formats.source import PathOrStream, Source, column_key, opened, quoted
+from ecpe_fast.formats.doubts import warn_of_doubtful_labels
 from ecpe_fast.storage.files import name_of
 from ecpe_fast.text import Unit
 
 ReadFormat = Literal[
     "benchmark", "jsonl", "json", "sheet", "csv", "tsv", "xlsx", "text", "transcript"
 ]
-
-_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "json", ".csv": "csv", ".tsv": "tsv"}
-_HEADER_WORD = re.compile(r"[^,;|\t\"]+")
 
 
 def read(
@@ -47,7 +41,34 @@ def read(
         encoding: Any that Python knows. A byte-order mark is skipped.
     """
     records = stream(file, format=format, text_column=text_column, encoding=encoding)
-    return to_documents(records, unit, name_of(file))
+    documents = to_documents(records, unit, name_of(file))
+    warn_of_doubtful_labels(documents, name_of(file))
+    return documents
+
+
+def read_predictions(
+    file: PathOrStream, gold: Sequence[Document] | None = None, *, encoding: str = "utf-8"
+) -> list[Document]:
+    """Documents labelled with a system's answers: what `predict` wrote, or any labelled file.
+
+    With `gold`, there is one for each gold document, matched by id where both have the same
+    distinct ids and else by order. Spans are then laid on the gold document's own clauses.
+    """
+    name = name_of(file)
+    found = []
+    for document in to_documents(stream(file, encoding=encoding), name=name):
+        found.append(document.suggestion or document)
+        found[-1].id = document.id
+    if all(document.pairs is None for document in found):
+        raise FileError(f"{name}: there are no predictions or labels in it")
+    if gold is None:
+        return found
+    if len(found) != len(gold):
+        raise FileError(f"{name}: it has {len(found):,} documents for {len(gold):,} gold ones")
+    by_id = {document.id: document for document in found}
+    if len(by_id) == len(gold) and by_id.keys() == {document.id for document in gold}:
+        found = [by_id[document.id] for document in gold]
+    return [_laid_on(one, answer, name) for one, answer in zip(gold, found, strict=True)]
 
 
 def stream(
@@ -70,17 +91,27 @@ def stream(
             yield Record(content, columns, line, number)
 
 
+def _laid_on(gold: Document, found: Document, name: str) -> Document:
+    if found.spans is None or (found.clauses == gold.clauses and found.text == gold.text):
+        return found
+    # A CSV file joins a document's clauses with spaces, where `text` has line ends.
+    if found.text.replace("\n", " ") != gold.text.replace("\n", " "):
+        raise FileError(
+            f"{name}: the text of document {found.id}, {quoted(found.text)}, "
+            f"is not that of gold document {gold.id}"
+        )
+    return gold.with_labels(spans=found.spans)
+
+
 def _entries(source: Source, format: str | None, text_column: str | None) -> Iterator[Entry]:
-    if format == "xlsx" or (format in (None, "sheet") and _is_workbook(source)):
-        return _table_entries(source, workbook.worksheets(source), format, text_column)
-    if source.first_line().startswith("version https://git-lfs"):
-        raise source.fault(1, "this is a Git LFS pointer, not the file itself: run git lfs pull")
-    format = format or _SUFFIXES.get(suffix_of(source.name)) or _guess(source, text_column)
+    detection.refuse_other_files(source)
+    if format == "xlsx" or (format in (None, "sheet") and detection.is_workbook(source)):
+        return _workbook_entries(source, format, text_column)
+    format = format or detection.format_of(source, text_column)
     if format in ("jsonl", "json"):
         return json_forms.read(source, text_column)
     if format in ("sheet", "csv", "tsv"):
-        rows = delimited.rows(source, text_column or "text")
-        return _table_entries(source, [rows], format, text_column)
+        return _delimited_entries(source, format, text_column)
     if text_column:
         raise InputError(
             f"{option('text_column')} is for tables and JSON, not for the {format} format"
@@ -90,56 +121,56 @@ def _entries(source: Source, format: str | None, text_column: str | None) -> Ite
     return benchmark.read(source) if format == "benchmark" else _text_entries(source)
 
 
-def _is_workbook(source: Source) -> bool:
-    peek = getattr(source.stream, "peek", None)
-    return suffix_of(source.name) == ".xlsx" or bool(peek and peek(4)[:4] == b"PK\x03\x04")
-
-
-def _guess(source: Source, text_column: str | None) -> str:
-    first = source.first_line()
-    if json_values.START.match(first):
-        return "json"
-    if text_column:
-        return "csv"
-    # A pipe's next line may be long in coming, so wait for it only with cause.
-    ahead = tables.HEAD_ROWS if source.stream.seekable() else 1 + benchmark.may_start(first)
-    head = source.peek(ahead)
-    if benchmark.recognises(head):
-        return "benchmark"
-    if any(sheet.recognises(_HEADER_WORD.findall(line[:1000])) for line in head):
-        return "sheet"
-    if transcript.resembles(head):
-        warn(
-            f"{source.name}: each line is read as a text of its own. If they are the turns of one "
-            f"conversation, give {option('format', 'transcript')}"
-        )
-    return "text"
-
-
 def _text_entries(source: Source) -> Iterator[Entry]:
     for number, line in enumerate(source.lines(), 1):
         if text := line.strip():
             yield text, {}, number
 
 
-def _table_entries(
-    source: Source, grids: Iterable[tables.Rows], format: str | None, text_column: str | None
-) -> Iterator[Entry]:
-    """Read each grid that has the column: a CSV file is one, and a workbook may have several."""
+def _delimited_entries(source: Source, format: str, text_column: str | None) -> Iterator[Entry]:
+    for header in delimited.first_rows(source.peek(1), ","):
+        text_column = text_column or predictions.text_column(header)
     column = text_column or "text"
+    table = tables.find(source, delimited.rows(source, column, format == "tsv"), column)
+    if isinstance(table, tables.Table):
+        yield from _table_entries(source, table, format, text_column)
+    elif table:
+        raise _no_table(source, table, text_column)
+
+
+def _workbook_entries(source: Source, format: str | None, text_column: str | None) -> Iterator[Entry]:
+    """Every visible worksheet that has the column is read, and the others are named."""
+    column = text_column or "text"
+    heads: list[list[str]] = []
+    skipped: list[str] = []
     found = False
-    unmatched: list[list[str]] = []
-    for rows in grids:
-        table = tables.find(source, rows, column)
-        if isinstance(table, list):
-            unmatched += table
-            continue
-        found = True
-        if format == "sheet" or (not text_column and sheet.recognises(table.names)):
-            yield from sheet.read(source, table)
-        else:
-            yield from tables.read(table, column)
-    if unmatched and not found:
-        if not text_column and sheet.recognises(unmatched[0]):
-            sheet.check_header(source, None, unmatched[0])
-        raise tables.no_column(source, column, unmatched)
+    for title, is_hidden, rows in workbook.worksheets(source):
+        if is_hidden:
+            skipped += [f"{title!r} is skipped, as it is hidden" for _ in islice(rows, 1)]
+        elif isinstance(table := tables.find(source, rows, column), tables.Table):
+            found = True
+            yield from _table_entries(source, table, format, text_column)
+        elif table:
+            heads += table
+            skipped.append(f"{title!r} is skipped, as it has no {column!r} column")
+    if heads and not found:
+        raise _no_table(source, heads, text_column)
+    for why in skipped:
+        warn(f"{source.name}: the worksheet {why}")
+
+
+def _table_entries(
+    source: Source, table: tables.Table, format: str | None, text_column: str | None
+) -> Iterator[Entry]:
+    column = text_column or "text"
+    if format == "sheet" or (not text_column and sheets.recognises(table.names)):
+        return sheets.read(source, table)
+    if column_key(predictions.text_column(table.names) or "") == column_key(column):
+        return predictions.from_table(source, table)
+    return tables.read(table, column)
+
+
+def _no_table(source: Source, head: list[list[str]], text_column: str | None) -> FileError:
+    if not text_column and sheets.recognises(head[0]):
+        sheets.check_header(source, None, head[0])
+    return tables.no_column(source, text_column or "text", head)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, NamedTuple
 
 from ecpe_fast.documents import Document
@@ -35,11 +36,10 @@ class Record(NamedTuple):
 
 def sample(records: Iterable[Record], count: int, seed: int = 0) -> list[Record]:
     """Draw `count` records evenly from those that hold text, in one pass. They keep their order."""
-    if count < 1:
-        raise InputError(f"a sample must have at least 1 text, not {count}")
+    check_sample_size(count)
     draw = random.Random(seed).random  # the one method whose sequence Python promises to keep
     kept: list[Record] = []
-    for seen, record in enumerate(filter(_has_text, records), 1):
+    for seen, record in enumerate(filter(has_text, records), 1):
         if seen <= count:
             kept.append(record)
         elif (place := int(draw() * seen)) < count:
@@ -47,32 +47,9 @@ def sample(records: Iterable[Record], count: int, seed: int = 0) -> list[Record]
     return sorted(kept, key=lambda record: record.number)
 
 
-def to_documents(
-    records: Iterable[Record], unit: Unit = "clause", name: str = "<stream>"
-) -> list[Document]:
-    """Make documents of raw texts; records that are documents already pass through.
-
-    A text gets the span labels that its other keys hold. One without labels is named by its `id`
-    column if that tells the texts apart, and else by its number. `name` is the file's, for
-    messages.
-    """
-    TextSettings(unit)  # a bad unit is no fault of the file
-    documents, cut, ids = [], [], []
-    for content, columns, line, number in records:
-        if isinstance(content, str):
-            try:
-                content = _document(content, columns, unit)
-            except InputError as error:
-                raise FileError(f"{name}, line {line}: {error}") from None
-            if content.pairs is None:
-                content.id = str(number)
-                cut.append(content)
-                ids.append(id_in(columns))
-        documents.append(content)
-    if all(ids) and len(set(ids)) == len(ids):
-        for document, id in zip(cut, ids, strict=True):
-            document.id = id
-    return documents
+def check_sample_size(count: int) -> None:
+    if not isinstance(count, Integral) or count < 1:
+        raise InputError(f"a sample must have at least 1 text, not {count!r}")
 
 
 def segment(document: Document) -> Document:
@@ -83,7 +60,8 @@ def segment(document: Document) -> Document:
     space = space_segmented if document.segmented else space_raw
     words = words_in(space(document.clauses, True, keep_case=True)) if document.clauses else []
     clauses = [" ".join(clause) for clause in words]
-    return replace(document, clauses=clauses, segmented=True, spans=None, raw=None)
+    suggestion = document.suggestion and segment(document.suggestion)
+    return replace(document, clauses=clauses, segmented=True, spans=None, raw=None, suggestion=suggestion)
 
 
 def id_in(columns: dict[str, Any]) -> str:
@@ -94,13 +72,6 @@ def id_in(columns: dict[str, Any]) -> str:
     return ""
 
 
-def _document(text: str, columns: dict[str, Any], unit: Unit) -> Document:
-    if not isinstance(listed := get(columns, "emotions"), list):
-        return Document.from_text(text, unit=unit)
-    spans, id = span_labels.from_json(listed), get(columns, "id")
-    return Document.from_text(text, spans, id, unit=get(columns, "unit") or unit)
-
-
-def _has_text(record: Record) -> bool:
+def has_text(record: Record) -> bool:
     content = record.content
     return any(map(str.strip, [content] if isinstance(content, str) else content.clauses))

@@ -55,6 +55,19 @@ class Source:
                 head.append(line)
         return head[:count]
 
+    def first_bytes(self) -> bytes:
+        """As many as have arrived, which a file's magic number fits in. Call it before `peek`."""
+        try:
+            if peek := getattr(self.stream, "peek", None):
+                return bytes(peek(32)[:32])
+            if not self.stream.seekable():
+                return b""
+            start = self.stream.read(32)
+            self.stream.seek(-len(start), os.SEEK_CUR)
+            return start
+        except OSError as error:
+            raise self.fault(None, f"cannot read: {error.strerror or error}") from error
+
     def first_line(self) -> str:
         return "".join(self.peek(1)).strip()
 

@@ -28,6 +28,21 @@ def from_json(listed: list[Any]) -> list[SpanLabel]:
     return labels
 
 
+def merged(labels: Iterable[SpanLabel], text: str) -> list[SpanLabel]:
+    """One label for each cue and category, with no blanks at the ends of its spans."""
+
+    def trimmed(span: Span) -> Span:
+        words = text[slice(*span)]
+        if not words.strip() or span[0] < 0 or span[1] > len(text):
+            return span  # for `Document` to refuse
+        return span[1] - len(words.lstrip()), span[0] + len(words.rstrip())
+
+    causes: dict[tuple[Span, str | None], dict[Span, None]] = {}
+    for cue, why, name in labels:
+        causes.setdefault((trimmed(cue), name), {}).update(dict.fromkeys(map(trimmed, why)))
+    return [SpanLabel(cue, tuple(why), name) for (cue, name), why in causes.items()]
+
+
 def span_of(value: object) -> Span:
     if not (isinstance(value, list | tuple) and len(value) == 2):
         raise InputError(f"a span must be [start, end], not {quoted(value)}")

@@ -8,14 +8,15 @@ import io
 import json
 import math
 import os
-import re
 import stat
 import struct
+import tokenize
 import zipfile
 from collections.abc import Iterable, Mapping
 from typing import IO, Any, BinaryIO
 
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ecpe_fast.errors import FileError, InputError
@@ -27,15 +28,13 @@ ZIP_MAGIC = b"PK\x03\x04"
 MAX_HEADER_BYTES = 4 << 20
 
 _HEADER = "header.json"
-_NPY_MAGIC = b"\x93NUMPY\x01\x00"
-# NumPy's own parser evaluates this text, and accepts far more than plain numbers in C order.
-_NPY_LAYOUT = re.compile(
-    rb"\{'descr': '(\|[biu]1|<[iuf][248])', 'fortran_order': False, 'shape': \(([\d, ]*)\), \} *\n"
-)
 _CHUNK_BYTES = 1 << 18
 _STRING_END = b"\xff"  # never part of UTF-8
 # What zipfile, json and NumPy raise on bytes that they cannot make sense of.
-_DAMAGE = (zipfile.BadZipFile, struct.error, EOFError, ValueError, OverflowError, RuntimeError)
+_DAMAGE = (
+    *(zipfile.BadZipFile, struct.error, EOFError, ValueError, OverflowError, RuntimeError),
+    *(SyntaxError, TypeError, tokenize.TokenError),
+)
 
 
 def write_archive(
@@ -160,13 +159,12 @@ def _read_arrays(archive: zipfile.ZipFile, names: object, prefix: str) -> Arrays
 
 
 def _read_array(member: IO[bytes], entry: zipfile.ZipInfo) -> NDArray[Any]:
-    magic, length = struct.unpack("<8sH", member.read(10))
-    layout = _NPY_LAYOUT.fullmatch(member.read(length))
-    if magic != _NPY_MAGIC or not layout:
+    if npy.read_magic(member) != (1, 0):
+        raise ValueError(f"{entry.filename!r} is in a later form of .npy")
+    shape, is_transposed, dtype = npy.read_array_header_1_0(member)
+    if dtype.kind not in "biuf" or not dtype.isnative or is_transposed or min(shape, default=0) < 0:
         raise ValueError(f"{entry.filename!r} is not an array of plain numbers")
-    dtype = np.dtype(layout[1].decode())
-    shape = [int(size) for size in layout[2].replace(b",", b" ").split()]
-    size = entry.file_size - 10 - length
+    size = entry.file_size - member.tell()
     if math.prod(shape) * dtype.itemsize != size:
         raise ValueError(f"the shape of {entry.filename!r} does not match its size")
     # In chunks, so that the data is never in memory twice. The last read checks the CRC.

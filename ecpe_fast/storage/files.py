@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -47,5 +47,5 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     except OSError as error:
         raise FileError(f"{path}: cannot write: {error.strerror or error}") from error
     finally:
-        if temporary.exists():
+        with suppress(OSError):  # it is gone, or could never be made
             temporary.unlink()
