@@ -7,7 +7,14 @@ from ecpe_fast import datasets, kernels, vectors
 from ecpe_fast.analysis.scores import Score, Scores, score
 from ecpe_fast.analysis.themes import Theme, Themes, themes
 from ecpe_fast.documents import Document, SpanLabel
-from ecpe_fast.errors import DependencyError, Error, FileError, InputError, TrainingError
+from ecpe_fast.errors import (
+    DependencyError,
+    Error,
+    FileError,
+    InputError,
+    InputWarning,
+    TrainingError,
+)
 from ecpe_fast.export.writers import write_predictions
 from ecpe_fast.formats import read, write
 from ecpe_fast.inference.predictions import Clause, Emotion, Pair, Prediction
@@ -17,6 +24,7 @@ from ecpe_fast.report import Report
 from ecpe_fast.settings import Settings
 from ecpe_fast.training import Interrupted, train
 from ecpe_fast.training.cross_validation import CrossValidation, FoldResult, cross_validate
+from ecpe_fast.training.suggestions import suggest
 
 __version__ = "0.2.0"
 
@@ -31,6 +39,7 @@ __all__ = [
     "FileError",
     "FoldResult",
     "InputError",
+    "InputWarning",
     "Interrupted",
     "Model",
     "Pair",
@@ -49,6 +58,7 @@ __all__ = [
     "load",
     "read",
     "score",
+    "suggest",
     "themes",
     "train",
     "vectors",

@@ -78,7 +78,9 @@ def _documents(options: Namespace) -> list[Document]:
     name = inputs.title(options.file)
     if options.model is not None:
         choice = {key: getattr(options, key) for key in ("sample", "uncertain", "seed", "unit")}
-        return suggest(model.load(options.model, threads=options.threads), records, name=name, **choice)
+        return suggest(
+            model.load(options.model, threads=options.threads), records, name=name, **choice
+        )
     if options.sample is not None:
         records = formats.sample(records, options.sample, options.seed)
     return formats.to_documents(records, options.unit or "clause", name)

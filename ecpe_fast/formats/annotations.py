@@ -61,7 +61,9 @@ def holds_marks(key: str, value: Any) -> bool:
 def labels_in(text: str, items: list[Any], relations: Any, name: str) -> list[SpanLabel] | None:
     """None for a task that was skipped. `name` is the record's, for a warning."""
     if not any(isinstance(item, dict) and "result" in item for item in items):
-        links = [typed(one, dict, "a relation") for one in typed(relations or [], list, "relations")]
+        links = [
+            typed(one, dict, "a relation") for one in typed(relations or [], list, "relations")
+        ]
         return _labels(text, list(map(_as_object, items)), links)
     kept = [one for one in items if not typed(one, dict, "an annotation").get("was_cancelled")]
     chosen = [one for one in kept if one.get("ground_truth")] or kept
@@ -129,7 +131,7 @@ def _mark(text: str, item: dict[str, Any]) -> _Mark:
     names = given if isinstance(given, list) else [given]
     if not names or not all(isinstance(name, str) for name in names):
         raise InputError(f"a span's label must be its name, such as anger, not {quoted(given)}")
-    words = [name.strip().lower() for name in names]
+    words = [str(name).strip().lower() for name in names]
     rest = [re.sub(r"^of\b", "", _CAUSE.sub("", word).strip("-_: ")) for word in words]
     label = "&".join(word for word in rest if word and word not in _NO_CATEGORY)
     # A word for no emotion stays as it is, for `Document` to drop.

@@ -24,6 +24,7 @@ _NO_SEPARATOR = "\x1f"
 _FORMULA = re.compile(r"'*(?!-[0-9]+(?:\.[0-9]+)?\Z)(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 _DIGITS = re.compile(r"\d+")
+_USUAL_FIELD_LIMIT = 131_072
 _FIELD_LIMIT_LOCK = threading.Lock()
 
 
@@ -62,7 +63,7 @@ class _Feed:
         line = self._returned.popleft() if self._returned else next(self._lines)
         self.taken.append(line)
         self._size += len(line)
-        if not self._raised and (self._size > csv.field_size_limit() or _FIELD_LIMIT_LOCK.locked()):
+        if not self._raised and self._size > min(csv.field_size_limit(), _USUAL_FIELD_LIMIT):
             self._raised = ExitStack()
             self._raised.enter_context(_FIELD_LIMIT_LOCK)
             # Above the limit on a text, so that one long text does not end a stream of them.
@@ -149,7 +150,7 @@ def cell(value: object) -> str:
 
 def first_rows(lines: Iterable[str], separator: str) -> list[list[str]]:
     """A lenient parse of a file's start, to judge its form by."""
-    text = "".join(lines)[: csv.field_size_limit()]
+    text = "".join(lines)[: min(csv.field_size_limit(), _USUAL_FIELD_LIMIT)]
     found = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     return [cells for cells in found if "".join(cells).strip()]
 
@@ -186,7 +187,9 @@ def _quoting_fault(error: csv.Error) -> str:
 def _separator(source: Source, column: str) -> str:
     """The separator that gives a header with the column in it; of several, the widest header."""
     for separator in SEPARATORS:
-        if any(tables.is_plain_header(row, column) for row in first_rows(source.peek(1), separator)):
+        if any(
+            tables.is_plain_header(row, column) for row in first_rows(source.peek(1), separator)
+        ):
             return separator
     widths, fallback = {}, {}
     for separator in SEPARATORS:

@@ -69,13 +69,14 @@ def format_of(source: Source, text_column: str | None) -> str:
 
 
 def _header_in(head: list[str], has_usual_name: bool) -> list[str] | None:
-    """The first line's cells, if they are names and the next line has as many."""
+    """The first line's cells, if they are names that look like a table's."""
     for separator in delimited.SEPARATORS:
         header, *rows = delimited.first_rows(head, separator) or [[]]
-        # In prose, such as "Call, text, or write", a space follows the comma.
-        is_prose = bool(head) and ", " in head[0] and any(" " in name.strip() for name in header)
-        if len(header) > 1 and tables.are_names(header) and not is_prose:
-            fits = all(len(row) == len(header) for row in rows[:1])
-            if fits and (has_usual_name or (rows and all(tables.names_numbers(header, row) for row in rows))):
-                return header
+        if len(header) < 2 or not tables.are_names(header):
+            continue
+        if ", " in head[0] and any(" " in name.strip() for name in header):
+            continue  # prose, such as "Do not call, text, or write"
+        heads_numbers = bool(rows) and all(tables.names_numbers(header, row) for row in rows)
+        if all(len(row) == len(header) for row in rows[:1]) and (has_usual_name or heads_numbers):
+            return header
     return None

@@ -1,7 +1,7 @@
 """What `predict` wrote, as JSON Lines or CSV, read back as labels that are not confirmed."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import Any
 
 from ecpe_fast.categories import standard_label
@@ -13,7 +13,7 @@ from ecpe_fast.formats.numbers import whole_number
 from ecpe_fast.formats.quotes import Quotable
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, column_key
-from ecpe_fast.formats.tables import Table
+from ecpe_fast.formats.tables import NumberedRow, Table
 from ecpe_fast.text import Span
 
 _FIRST_COLUMNS = ["status", "emotion", "cause", "emotion text", "cause text", "category", "score"]
@@ -53,7 +53,9 @@ def labels_in(answer: dict[str, Any], layout: Layout) -> list[SpanLabel]:
     def category(found: dict[str, Any]) -> str | None:
         return standard_label(typed(found.get("category") or "", str, "a category"))
 
-    labels = [SpanLabel(span(one, "span", "clause"), (), category(one)) for one in answer["emotions"]]
+    labels = [
+        SpanLabel(span(one, "span", "clause"), (), category(one)) for one in answer["emotions"]
+    ]
     for pair in answer["pairs"]:
         cue, cause = span(pair, "emotion_span", "emotion"), span(pair, "cause_span", "cause")
         labels.append(SpanLabel(cue, (cause,), category(pair)))
@@ -64,17 +66,23 @@ def text_column(names: list[str]) -> str | None:
     """In a table that `predict` wrote, the text's column, which is the one before ours."""
     keys = list(map(column_key, names))
     at = keys.index("status") if keys[:1] == ["row"] and "status" in keys else 0
-    return names[at - 1] if at > 1 and keys[at : at + len(_FIRST_COLUMNS)] == _FIRST_COLUMNS else None
+    return (
+        names[at - 1] if at > 1 and keys[at : at + len(_FIRST_COLUMNS)] == _FIRST_COLUMNS else None
+    )
 
 
 def from_table(source: Source, table: Table) -> Iterator[Entry]:
-    """The rows of one text have the same `row`, and stand together unless they were sorted."""
+    """The rows of one text have the same `row`. They may have been sorted, so all are read first."""
     keys = list(map(column_key, table.names))
     ours = keys.index("status")
-    for _, group in groupby(table.rows, key=lambda row: row[1][0]):
-        rows = list(group)
-        start, first = rows[0]
-        text, labels = Quotable(first[ours - 1]), []
+    groups: dict[int, list[NumberedRow]] = {}
+    for line, cells in table.rows:
+        with source.blaming(line):
+            groups.setdefault(whole_number(cells[0], "a row's number"), []).append((line, cells))
+    for _, rows in sorted(groups.items()):
+        start, first = max(rows, key=lambda row: len(row[1][ours - 1]))  # a long text stands once
+        text = Quotable(first[ours - 1])
+        labels: list[SpanLabel] = []
         for line, cells in rows:
             with source.blaming(line):
                 labels += _row_labels(dict(zip(keys[ours:], cells[ours:], strict=True)), text)

@@ -12,7 +12,7 @@ from ecpe_fast.text import Span
 from ecpe_fast.text.showing import counted
 
 _QUOTATION_MARKS = "\"'“”‘’„«»「」『』`"
-_STRAIGHT = str.maketrans("“”„‘’", "\"\"\"''")
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 _NTH = re.compile(r"[#＃]\s*(\d{1,6})\s*$")
 # For the rare span that no words can tell apart, such as part of a word.
 _OFFSETS = re.compile(r"@(\d{1,9})-(\d{1,9})\s*$")

@@ -1,20 +1,26 @@
 """Handing a file to its format's reader."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from difflib import get_close_matches
 from itertools import islice
 from typing import Literal, get_args
 
-from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError, option, warn
-from ecpe_fast.formats import benchmark, delimited, detection, json_forms, predictions, sheets, tables, transcript, workbook
+from ecpe_fast.formats import (
+    benchmark,
+    delimited,
+    detection,
+    json_forms,
+    predictions,
+    sheets,
+    tables,
+    transcript,
+    workbook,
+)
+from ecpe_fast.formats.doubts import warn_of_doubtful_labels
 from ecpe_fast.formats.raw_texts import to_documents
 from ecpe_fast.formats.records import Entry, Record
 from ecpe_fast.formats.source import PathOrStream, Source, column_key, opened, quoted
-from ecpe_fast.formats.doubts import warn_of_doubtful_labels
 from ecpe_fast.storage.files import name_of
 from ecpe_fast.text import Unit
 
@@ -138,7 +144,9 @@ def _delimited_entries(source: Source, format: str, text_column: str | None) -> 
         raise _no_table(source, table, text_column)
 
 
-def _workbook_entries(source: Source, format: str | None, text_column: str | None) -> Iterator[Entry]:
+def _workbook_entries(
+    source: Source, format: str | None, text_column: str | None
+) -> Iterator[Entry]:
     """Every visible worksheet that has the column is read, and the others are named."""
     column = text_column or "text"
     heads: list[list[str]] = []

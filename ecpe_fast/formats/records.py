@@ -7,10 +7,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from ecpe_fast.documents import Document
-from ecpe_fast.errors import FileError, InputError
-from ecpe_fast.formats import span_labels
-from ecpe_fast.formats.json_fields import get
-from ecpe_fast.text import TextSettings, Unit
+from ecpe_fast.errors import InputError
 from ecpe_fast.text.words import space_raw, space_segmented, words_in
 
 # What each format's reader yields: the content, the other columns and the line.
@@ -61,7 +58,9 @@ def segment(document: Document) -> Document:
     words = words_in(space(document.clauses, True, keep_case=True)) if document.clauses else []
     clauses = [" ".join(clause) for clause in words]
     suggestion = document.suggestion and segment(document.suggestion)
-    return replace(document, clauses=clauses, segmented=True, spans=None, raw=None, suggestion=suggestion)
+    return replace(
+        document, clauses=clauses, segmented=True, spans=None, raw=None, suggestion=suggestion
+    )
 
 
 def id_in(columns: dict[str, Any]) -> str:

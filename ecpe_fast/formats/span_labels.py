@@ -12,7 +12,10 @@ from ecpe_fast.text import Span
 
 
 def as_json(labels: Iterable[SpanLabel]) -> list[dict[str, Any]]:
-    return [{"category": name, "cue": cue, "causes": causes} for cue, causes, name in labels]
+    return [
+        {"category": name, "cue": list(cue), "causes": list(map(list, causes))}
+        for cue, causes, name in labels
+    ]
 
 
 def from_json(listed: list[Any]) -> list[SpanLabel]:

@@ -14,7 +14,7 @@ HEAD_ROWS = 30
 
 _TITLE_ROWS = 2  # that may stand right above a lone column name
 _WORD_OF_A_NAME = re.compile(r"[(#]?[^\W\d][\w()%/-]*|[#%]")
-_NUMBER = re.compile(r"[\W\d]*\d")
+_NUMBER = re.compile(r"\W*\d[\W\d]*")
 
 NumberedRow = tuple[int, list[str]]  # the line where a row starts, and its cells
 NumberedRows = Iterator[NumberedRow]  # without blank rows
@@ -72,7 +72,9 @@ def are_names(row: list[str]) -> bool:
 
 def names_numbers(header: list[str], row: list[str]) -> bool:
     """Whether a name stands above a number, as it does in a table and not in a list of texts."""
-    return any(name.strip() and _NUMBER.match(one) for name, one in zip(header, row, strict=False))
+    return any(
+        name.strip() and _NUMBER.fullmatch(one) for name, one in zip(header, row, strict=False)
+    )
 
 
 def no_column(source: Source, column: str, head: Sequence[list[str]]) -> FileError:
@@ -103,7 +105,9 @@ def _is_data(head: list[NumberedRow], at: int) -> bool:
     (line, row), (line_above, above) = head[at], head[at - 1]
     follows_a_gap = line > line_above + 1 + "".join(above).count("\n")
     if _width(row) == 1:
-        return not follows_a_gap and (at > _TITLE_ROWS or len(above) == len(row) > 1 < _width(above))
+        return not follows_a_gap and (
+            at > _TITLE_ROWS or len(above) == len(row) > 1 < _width(above)
+        )
     if all(_width(earlier) < _width(row) for _, earlier in head[:at]):
         return False
     heads_numbers = any(names_numbers(row, later) for _, later in head[at + 1 :])

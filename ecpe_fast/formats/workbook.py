@@ -97,7 +97,9 @@ def _check_package(source: Source, stream: BinaryIO) -> None:
         elif "content.xml" in names or "xl/workbook.bin" in names:
             cause = "this is an .ods or .xlsb workbook: save it as .xlsx or CSV"
         elif not any(name.startswith("xl/") for name in names):
-            cause = "this is a zip archive or a document, not an .xlsx workbook: unpack or export it"
+            cause = (
+                "this is a zip archive or a document, not an .xlsx workbook: unpack or export it"
+            )
         elif "_rels/.rels" in names and _STRICT_NAMESPACE in archive.read("_rels/.rels"):
             cause = "this is a Strict Open XML workbook: save it as an Excel Workbook, or as CSV"
         else:
@@ -136,7 +138,7 @@ def _rows(source: Source, page: Any, book: Callable[[bool], Any]) -> NumberedRow
 
 def _all_rows(page: Any) -> Iterator[Any]:
     page.reset_dimensions()  # some programs save too small a size, which would hide rows
-    return iter(page.iter_rows())
+    yield from page.iter_rows()
 
 
 def _text(value: object) -> str:

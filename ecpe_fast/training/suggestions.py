@@ -4,7 +4,6 @@ import heapq
 import os
 import random
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from ecpe_fast import formats

@@ -70,6 +70,26 @@ def test_a_text_key_and_the_others(saved):
 
 
 @pytest.mark.parametrize(
+    "table",
+    [
+        {"id": ["x", "y"], "text": ["Late", "Lost"]},
+        {"id": {"0": "x", "1": "y"}, "text": {"0": "Late", "1": "Lost"}},
+        {"columns": ["id", "text"], "index": [0, 1], "data": [["x", "Late"], ["y", "Lost"]]},
+        {"x": {"text": "Late"}, "y": {"text": "Lost"}},
+        {"count": 2, "reviews": [{"id": "x", "text": "Late"}, {"id": "y", "text": "Lost"}]},
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 1])
+def test_one_object_may_hold_a_table(saved, table, indent):
+    documents = read(saved("a.json", json.dumps(table, indent=indent)))
+    assert [(one.id, one.text) for one in documents] == [("x", "Late"), ("y", "Lost")]
+
+
+def test_a_list_under_the_text_key_of_each_line_is_its_clauses(saved):
+    assert read(saved("a.jsonl", '{"text": ["a", "b"]}\n' * 2)) == [Document(["a", "b"])] * 2
+
+
+@pytest.mark.parametrize(
     ("line", "message"),
     [
         ('{"clauses": ["a"], "pairs": [[1, 2]]}', r"pair \(1,2\) is out of range"),

@@ -18,10 +18,18 @@ SEEDS = [
     b'[{"doc_len": 1, "pairs": [[1, 1]], "clauses": [{"clause_id": 1, "clause": "a"}]}]',
     b'[{"conversation": [{"text": "a", "emotion": "b"}], "emotion-cause_pairs": [["1_b", "1"]]}]',
     b'document,clause,text,emotion,causes,done\n1,1,"a",joy,1,yes\n',
+    b"document,text,emotion,cue,causes,done\n1,a b a,joy,a #2,b | a @0-1,yes\n",
+    b'{"d": [[{"turn": 1, "utterance": "a", "expanded emotion cause evidence": [1, "b"]}]]}',
+    b'{"text": "ab", "emotions": [{"cue": [0, 1], "causes": [[1, 2]], "category": "c"}]}',
+    b'{"text": "ab", "label": [[0, 1, "joy"], [1, 2, "cause"]], "relations": []}',
+    b'[{"data": {"t": "a"}, "annotations": [{"result": [{"value": {"start": 0, "end": 1}}]}]}]',
+    b'{"text": "a", "status": "", "clauses": ["a"], "pairs": [], "emotions": [{"clause": 1}]}',
+    b"row,text,status,emotion,cause,emotion_text,cause_text,category,score\n1,a,ok,1,1,a,a,b,1\n",
+    b'{"id": [1, 2], "text": ["a", "b"]}',
     b'id\ttext\n1\t"a\nb"\n',
 ]
 PIECES = [b"", b"\n", b"\r", b'"', b",", b"|", b"\0", b"\xff", b"0", b"-", b"[]", b"{}", b"null"]
-FORMATS = [None, "benchmark", "jsonl", "sheet", "csv", "xlsx", "text"]
+FORMATS = [None, "benchmark", "jsonl", "sheet", "csv", "xlsx", "text", "transcript"]
 
 
 def test_plain_text(saved):
@@ -45,6 +53,46 @@ def test_another_encoding_is_named_not_guessed(saved, encoding, line):
     with pytest.raises(FileError, match=f"line {line}: .*encoding="):
         read(path)
     assert read(path, encoding=encoding)[-1].clauses == [last]
+
+
+@pytest.mark.parametrize(
+    "text", ['id,text\n1,"Late, sad"', "id\ttext\n1\tLate, sad", "text\nLate, sad"]
+)
+def test_a_table_with_no_suffix_is_still_a_table(text):
+    assert [record.content for record in stream(io.BytesIO(text.encode()))] == ["Late, sad"]
+
+
+@pytest.mark.parametrize("text", ["id;review\na;Late", "编号,评论\n1,太慢了\n2,很好"])
+def test_a_table_without_the_column_is_not_read_as_lines(text):
+    with pytest.raises(FileError, match=r"looks like a table.*--text-column"):
+        read(io.BytesIO(text.encode()))
+    assert read(io.BytesIO(text.encode()), format="text")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Do not call, text, or write\nLate, lost, broken",
+        "华为系统,真好\n好贵,不买",
+        "Good, cheap\nBad, 2 stars",
+    ],
+)
+def test_texts_with_commas_are_no_table(text):
+    assert len(read(io.BytesIO(text.encode()))) == 2
+
+
+def test_the_advice_says_what_each_encoding_is_for(saved):
+    with pytest.raises(FileError, match="cp1252 for a CSV from Western Windows, gb18030 for"):
+        read(saved("a.csv", "text\nI’m furious".encode("cp1252")))
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [(b"\xd0\xcf\x11\xe0\xa1", r"an \.xls workbook"), (b"\x1f\x8b\x08", "gzip")],
+)
+def test_other_kinds_of_file_are_named(saved, start, message):
+    with pytest.raises(FileError, match=message):
+        read(saved("a.csv", start + bytes(20)))
 
 
 def test_faults(saved, tmp_path):
@@ -118,6 +166,7 @@ def damaged(draw):
     return content
 
 
+@pytest.mark.filterwarnings("ignore::ecpe_fast.errors.InputWarning")
 @settings(max_examples=400)
 @given(damaged() | st.binary())
 def test_any_bytes_give_documents_or_an_error(content):

@@ -1,13 +1,11 @@
 import csv
-import datetime
 import io
-import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecpe_fast.errors import DependencyError, FileError
+from ecpe_fast.errors import FileError, InputWarning
 from ecpe_fast.formats import CsvWriter, stream
 
 ROWS = [("Late, sad;\nbad", {"id": "1", "stars": "2"}), ("", {"id": "2", "stars": ""})]
@@ -86,25 +84,60 @@ def test_written_cells_read_back_equal(texts):
     assert rows(file, format="csv") == [(text, {"n": "1"}) for text in texts]
 
 
-def test_workbook(tmp_path):
-    openpyxl = pytest.importorskip("openpyxl")
-    book = openpyxl.Workbook()
-    book.active.append(["Notes only"])
-    for name, state in [("May", "visible"), ("Old", "hidden"), ("June", "visible")]:
-        page = book.create_sheet(name)
-        page.sheet_state = state
-        for row in [["Title"], [], ["Text", "n", "day"], [name, 2.0, datetime.date(2020, 1, 2)]]:
-            page.append(row)
-    book.save(tmp_path / "no-suffix")
-    others = {"n": "2", "day": "2020-01-02"}
-    assert list(stream(tmp_path / "no-suffix")) == [("May", others, 4, 1), ("June", others, 4, 2)]
-
-    whole = (tmp_path / "no-suffix").read_bytes()
-    with pytest.raises(FileError, match=r"not a readable \.xlsx"):
-        rows(io.BytesIO(whole[:-40]), format="xlsx")
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Never again.', "Lovely.", 'Only 13"', "Fine."],
+        ['"Waterproof" my foot', "Lovely."],
+        ['"Never again.', '"Nor I', "Fine."],
+    ],
+)
+@pytest.mark.parametrize("layout", ["{n}\t1\t{text}", "{text}\t{n}", "{n}\t{text}\t1"])
+def test_in_plain_tsv_a_quote_is_text(saved, texts, layout):
+    lines = [layout.format(n=f"n{n}", text=text) for n, text in enumerate(["text", *texts])]
+    records = list(stream(saved("a.tsv", "\n".join(lines))))
+    assert [(one.content, one.line) for one in records] == [(t, n) for n, t in enumerate(texts, 2)]
 
 
-def test_workbook_without_the_extra(saved, monkeypatch):
-    monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(DependencyError, match="pip install openpyxl"):
-        rows(saved("a.xlsx", ""))
+def test_a_quote_in_plain_tsv_takes_in_no_other_cell(saved):
+    assert rows(saved("a.tsv", 'text\tsize\n"Tiny\t13"\n')) == [('"Tiny', {"size": '13"'})]
+
+
+@pytest.mark.parametrize("text_at", range(3))
+def test_excel_s_quoted_tsv(saved, text_at):
+    texts, file = ['Said "no",\nand left\n\nagain', '"Hi"', "a\tb"], io.StringIO()
+    for text in ["text", *texts]:
+        csv.writer(file, "excel-tab").writerow([*"xy"[:text_at], text, *"xy"[text_at:]])
+    assert [text for text, _ in rows(saved("a.tsv", file.getvalue()))] == texts
+
+
+def test_rows_within_a_quoted_cell_are_pointed_out(saved):
+    with pytest.warns(InputWarning, match="line 2: a cell in quotes runs to line 4"):
+        rows(saved("a.csv", 'id,text\nr1,"Never\nr2,Fine\nr10,Only 13"\n'))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,channel,message\n1,email,Late\n3,text,Lost\n4,phone,Fine",
+        "id,channel,message\n\n1,text,Lost\n\n4,phone,Fine",
+        "channel,message\ntext,Lost\nphone,Fine",
+        "message\nLate\nLost\ntext\nFine",
+    ],
+)
+def test_a_row_of_data_is_no_header(saved, text):
+    with pytest.raises(FileError, match=r"no 'text' column among .*'message'"):
+        rows(saved("a.csv", text))
+
+
+@pytest.mark.parametrize("notes", ["Exported by,Ann\n", "Exported by,Ann\nOn,2020-01-02\n\n"])
+def test_notes_as_wide_as_the_header(saved, notes):
+    assert rows(saved("a.csv", f"{notes}id,text\n1,Late")) == [("Late", {"id": "1"})]
+
+
+def test_a_shifted_row_is_refused_though_its_last_cell_is_empty(saved):
+    header, shifted, fine = "id,text,stars,note\n", "1,Late, sad,1,\n", "2,Fine,5,\n"
+    for text, line in [(shifted + fine, 2), (fine + shifted, 3), (shifted, 2)]:
+        with pytest.raises(FileError, match=f"line {line}: the row has 5 cells"):
+            rows(saved("a.csv", header + text))
+    assert len(rows(saved("a.csv", header + "2,Fine,5,,\n" * 2))) == 2

@@ -37,3 +37,14 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(old, tmp_path, raised, s
 def test_a_place_that_cannot_be_written(old, tmp_path, name):
     with pytest.raises(FileError, match="cannot write"), replacing(tmp_path / name):
         pass
+
+
+def test_a_folder_that_cannot_be_entered(tmp_path, monkeypatch):
+    def refuse(path, *_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:  # since permissions do not bind a superuser
+        for name in ("stat", "open", "unlink"):
+            patch.setattr(type(tmp_path), name, refuse)
+        with pytest.raises(FileError, match="cannot write: Permission"), replacing(tmp_path / "a"):
+            pass

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ecpe_fast.categories import categories_in, tidy
 from ecpe_fast.documents import Document
@@ -25,7 +24,9 @@ _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d\d|\d{15}0+")
 def read(source: Source, table: Table) -> list[Entry]:
     bad = BadCells(source)
     groups = _by_document(source, table, bad)
-    entries: list[Entry] = [(_document(id, rows, bad), {}, rows[0].line) for id, rows in groups.items()]
+    entries: list[Entry] = [
+        (_document(id, rows, bad), {}, rows[0].line) for id, rows in groups.items()
+    ]
     bad.report()
     return entries
 
