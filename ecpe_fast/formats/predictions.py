@@ -72,7 +72,7 @@ def text_column(names: list[str]) -> str | None:
 
 
 def from_table(source: Source, table: Table) -> Iterator[Entry]:
-    """The rows of one text have the same `row`. They may have been sorted, so all are read first."""
+    """The rows of a text have the same `row`. They may be sorted, so all are read first."""
     keys = list(map(column_key, table.names))
     ours = keys.index("status")
     groups: dict[int, list[NumberedRow]] = {}
