@@ -1,6 +1,7 @@
 """The one rule for reading a category as people type it, in any file or `Document`."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _NO_EMOTION = {
@@ -10,12 +11,11 @@ _NO_EMOTION = {
 }
 _JOINER = re.compile(r"[&,;/|+、\r\n]|\band\b")
 _WRAPPERS = " \t\"'“”‘’()[]<>"
-_NARROW = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
 
 
 def tidy(word: str) -> str:
     """A typed keyword in lower case, less full-width forms, blanks and a closing full stop."""
-    return word.translate(_NARROW).strip().rstrip(".。!\ufe0f").rstrip().lower()
+    return unicodedata.normalize("NFKC", word).strip().rstrip(".。!\ufe0f").rstrip().lower()
 
 
 @lru_cache(maxsize=1024)

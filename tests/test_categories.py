@@ -29,6 +29,10 @@ def test_joined_categories(joiner):
     ]
 
 
+def test_accents_typed_apart_name_the_same_category():
+    assert categories_in("cole\u0300re & colère") == ("colère",)
+
+
 def test_a_name_may_have_several_words():
     assert categories_in("Mild  anger (at staff)") == ("mild anger (at staff)",)
 

@@ -79,7 +79,7 @@ def semeval(row: dict[str, Any], with_spans: bool) -> Document:
 
 def is_reccon(value: Any) -> bool:
     match list(value.values())[:1] if isinstance(value, dict) else None:
-        case [[[{"utterance": _}, *_]]] | [[{"utterance": _, "turn": _}, *_]]:
+        case [[[{"utterance": _} | {"turn": _}, *_]]] | [[{"utterance": _, "turn": _}, *_]]:
             return True
     return False
 

@@ -52,7 +52,7 @@ class _Feed:
     def __init__(self, lines: Iterator[str], separator: str) -> None:
         self.taken: list[str] = []
         self._lines, self._returned = lines, deque[str]()
-        self._size = 0
+        self._size, self._usual_limit = 0, _usual_limit()
         self._raised: ExitStack | None = None
         self._reader = csv.reader(self, delimiter=separator, skipinitialspace=True, strict=True)
 
@@ -63,7 +63,7 @@ class _Feed:
         line = self._returned.popleft() if self._returned else next(self._lines)
         self.taken.append(line)
         self._size += len(line)
-        if not self._raised and self._size > min(csv.field_size_limit(), _USUAL_FIELD_LIMIT):
+        if not self._raised and self._size > self._usual_limit:
             self._raised = ExitStack()
             self._raised.enter_context(_FIELD_LIMIT_LOCK)
             # Above the limit on a text, so that one long text does not end a stream of them.
@@ -150,9 +150,14 @@ def cell(value: object) -> str:
 
 def first_rows(lines: Iterable[str], separator: str) -> list[list[str]]:
     """A lenient parse of a file's start, to judge its form by."""
-    text = "".join(lines)[: min(csv.field_size_limit(), _USUAL_FIELD_LIMIT)]
+    text = "".join(lines)[: _usual_limit()]
     found = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     return [cells for cells in found if "".join(cells).strip()]
+
+
+def _usual_limit() -> int:
+    """On a cell, even while another thread has raised it."""
+    return min(csv.field_size_limit(), _USUAL_FIELD_LIMIT)
 
 
 def _swallows_cells(cells: list[str], lines: list[str], width: int) -> bool:

@@ -8,6 +8,7 @@ from ecpe_fast.formats.source import quoted
 
 # Spreadsheets and data frames turn 2 into 2.0, or into 2,0 in some locales.
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,9})(?:[.,]0+)?\s*")
+_SCIENTIFIC = re.compile(r"\s*\d(?:\.\d+)?[eE]\+?0?\d\s*")
 
 
 def whole_number(value: object, what: str = "a clause number") -> int:
@@ -15,6 +16,8 @@ def whole_number(value: object, what: str = "a clause number") -> int:
         return value
     if isinstance(value, str | float) and (match := _WHOLE_NUMBER.fullmatch(str(value))):
         return int(match[1])
+    if isinstance(value, str) and _SCIENTIFIC.fullmatch(value) and float(value).is_integer():
+        return int(float(value))
     raise InputError(f"expected {what}, found {quoted(value)}")
 
 

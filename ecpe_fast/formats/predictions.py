@@ -13,10 +13,14 @@ from ecpe_fast.formats.numbers import whole_number
 from ecpe_fast.formats.quotes import Quotable
 from ecpe_fast.formats.records import Entry
 from ecpe_fast.formats.source import Source, column_key
-from ecpe_fast.formats.tables import NumberedRow, Table
+from ecpe_fast.formats.tables import Table
 from ecpe_fast.text import Span
 
-_FIRST_COLUMNS = ["status", "emotion", "cause", "emotion text", "cause text", "category", "score"]
+_COLUMNS = {"row", "status", "emotion", "cause", "emotion text", "cause text", "category", "score"}
+_LATER_COLUMNS = {
+    *("emotions without cause", "categories without cause", "category score"),
+    *("emotion start", "emotion end", "cause start", "cause end"),
+}
 
 
 def is_prediction(row: dict[str, Any]) -> bool:
@@ -43,9 +47,16 @@ def from_json(row: dict[str, Any], text_key: str | None) -> tuple[str | Document
 def labels_in(answer: dict[str, Any], layout: Layout) -> list[SpanLabel]:
     """From `Prediction.to_dict`. Where there are no offsets, a span is its clause."""
 
-    def span(found: dict[str, Any], span_key: str, clause_key: str) -> Span:
-        if span_key in found:
-            return span_labels.span_of(found[span_key])
+    text = Quotable(layout.text)
+
+    def span(found: dict[str, Any], prefix: str, clause_key: str) -> Span:
+        if f"{prefix}span" in found:
+            start, end = span_labels.span_of(found[f"{prefix}span"])
+            words = found.get(f"{prefix}text")
+            if not isinstance(words, str) or layout.text[start:end] == words:
+                return start, end
+            # A bare `to_dict` has the clauses, but not the raw text that its offsets count in.
+            return min(text.places(words, "the answer"), key=lambda place: abs(place[0] - start))
         if not 1 <= (number := whole_number(found.get(clause_key))) <= len(layout.clause_spans):
             raise InputError(f"there is no clause {number}")
         return layout.clause_spans[number - 1]
@@ -53,41 +64,43 @@ def labels_in(answer: dict[str, Any], layout: Layout) -> list[SpanLabel]:
     def category(found: dict[str, Any]) -> str | None:
         return standard_label(typed(found.get("category") or "", str, "a category"))
 
-    labels = [
-        SpanLabel(span(one, "span", "clause"), (), category(one)) for one in answer["emotions"]
-    ]
+    labels = [SpanLabel(span(one, "", "clause"), (), category(one)) for one in answer["emotions"]]
     for pair in answer["pairs"]:
-        cue, cause = span(pair, "emotion_span", "emotion"), span(pair, "cause_span", "cause")
+        cue, cause = span(pair, "emotion_", "emotion"), span(pair, "cause_", "cause")
         labels.append(SpanLabel(cue, (cause,), category(pair)))
     return _tidied(labels, layout.text)
 
 
-def text_column(names: list[str]) -> str | None:
-    """In a table that `predict` wrote, the text's column, which is the one before ours."""
+def recognises(names: list[str]) -> bool:
+    return _COLUMNS.issubset(map(column_key, names))
+
+
+def text_column(names: list[str]) -> str:
+    """In a table that `predict` wrote, the text stands just before `status`."""
     keys = list(map(column_key, names))
-    at = keys.index("status") if keys[:1] == ["row"] and "status" in keys else 0
-    return (
-        names[at - 1] if at > 1 and keys[at : at + len(_FIRST_COLUMNS)] == _FIRST_COLUMNS else None
-    )
+    before = names[keys.index("status") - 1]
+    return "text" if column_key(before) in _COLUMNS | _LATER_COLUMNS else before
 
 
-def from_table(source: Source, table: Table) -> Iterator[Entry]:
+def from_table(source: Source, table: Table, column: str) -> Iterator[Entry]:
     """The rows of a text have the same `row`. They may be sorted, so all are read first."""
-    keys = list(map(column_key, table.names))
-    ours = keys.index("status")
-    groups: dict[int, list[NumberedRow]] = {}
+    names = {column_key(name): name for name in table.names}
+    text_key = column_key(column)
+    theirs = [key for key in names if key not in {text_key, *_COLUMNS, *_LATER_COLUMNS}]
+    groups: dict[int, list[tuple[int, dict[str, str]]]] = {}
     for line, cells in table.rows:
+        row = dict(zip(map(column_key, table.names), cells, strict=True))
         with source.blaming(line):
-            groups.setdefault(whole_number(cells[0], "a row's number"), []).append((line, cells))
+            groups.setdefault(whole_number(row["row"], "a row's number"), []).append((line, row))
     for _, rows in sorted(groups.items()):
-        start, first = max(rows, key=lambda row: len(row[1][ours - 1]))  # a long text stands once
-        text = Quotable(first[ours - 1])
+        start, first = max(rows, key=lambda row: len(row[1][text_key]))  # a long text stands once
+        text = Quotable(first[text_key])
         labels: list[SpanLabel] = []
-        for line, cells in rows:
+        for line, row in rows:
             with source.blaming(line):
-                labels += _row_labels(dict(zip(keys[ours:], cells[ours:], strict=True)), text)
-        theirs = dict(zip(table.names[1 : ours - 1], first[1 : ours - 1], strict=True))
-        yield text.text, theirs | _unconfirmed(_tidied(labels, text.text)), start
+                labels += _row_labels(row, text)
+        columns = {names[key]: first[key] for key in theirs}
+        yield text.text, columns | _unconfirmed(_tidied(labels, text.text)), start
 
 
 def _row_labels(cells: dict[str, str], text: Quotable) -> Iterator[SpanLabel]:

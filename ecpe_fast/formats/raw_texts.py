@@ -67,6 +67,8 @@ def _document(
         match columns:
             case {"pairs": [[_, _], *_]}:
                 raise InputError('"pairs" counts clauses, so the record needs its "clauses"')
+            case {"emotion": [{"cue": _}, *_]} | {"spans": [{"cue": _}, *_]}:
+                raise InputError(f'the labels of a raw text go under "{_OUR_KEY}"')
         return Document.from_text(text, unit=unit)
     labels: list[SpanLabel] | None
     if key == _OUR_KEY:

@@ -20,7 +20,7 @@ from ecpe_fast.formats import (
 from ecpe_fast.formats.doubts import warn_of_doubtful_labels
 from ecpe_fast.formats.raw_texts import to_documents
 from ecpe_fast.formats.records import Entry, Record
-from ecpe_fast.formats.source import PathOrStream, Source, column_key, opened, quoted
+from ecpe_fast.formats.source import PathOrStream, Source, opened, quoted
 from ecpe_fast.storage.files import name_of
 from ecpe_fast.text import Unit
 
@@ -135,7 +135,8 @@ def _text_entries(source: Source) -> Iterator[Entry]:
 
 def _delimited_entries(source: Source, format: str, text_column: str | None) -> Iterator[Entry]:
     for header in delimited.first_rows(source.peek(1), ","):
-        text_column = text_column or predictions.text_column(header)
+        if not text_column and predictions.recognises(header):
+            text_column = predictions.text_column(header)
     column = text_column or "text"
     table = tables.find(source, delimited.rows(source, column, format == "tsv"), column)
     if isinstance(table, tables.Table):
@@ -173,8 +174,8 @@ def _table_entries(
     column = text_column or "text"
     if format == "sheet" or (not text_column and sheets.recognises(table.names)):
         return sheets.read(source, table)
-    if column_key(predictions.text_column(table.names) or "") == column_key(column):
-        return predictions.from_table(source, table)
+    if predictions.recognises(table.names):
+        return predictions.from_table(source, table, column)
     return tables.read(table, column)
 
 

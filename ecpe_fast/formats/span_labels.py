@@ -24,6 +24,9 @@ def from_json(listed: list[Any]) -> list[SpanLabel]:
         label = typed(item, dict, "each emotion")
         if (cue := get(label, "cue")) is None:
             raise InputError(f'each emotion needs a "cue": [start, end], unlike {quoted(label)}')
+        for slip, key in (("cause", "causes"), ("emotion", "category"), ("label", "category")):
+            if get(label, slip) and get(label, key) is None:
+                raise InputError(f'an emotion has the key "{slip}", which should be "{key}"')
         causes = typed(get(label, "causes") or [], list, '"causes"')
         if (name := get(label, "category")) is not None:
             typed(name, str, "a category")

@@ -62,3 +62,9 @@ def test_a_sorted_table_reads_the_same(tmp_path):
     header, first, second, third, _ = path.read_bytes().split(b"\r\n")
     path.write_bytes(b"\r\n".join([header, third, first, second]))
     assert [one.spans for one in read_predictions(path)] == [one.spans for one in GOLD]
+
+
+def test_a_bare_to_dict_reads_though_it_lacks_the_raw_text(saved, in_words):
+    answer = predicted(labelled("  [Late],    so {anger|furious}")).to_dict()
+    [found] = read_predictions(saved("a.jsonl", json.dumps(answer)))
+    assert in_words(found) == [("anger", "furious", "Late")]

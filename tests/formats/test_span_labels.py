@@ -54,6 +54,7 @@ def test_any_document_with_spans_reads_back(tmp_path, document):
         (LABEL | {"cue": [6, 99]}, r"document a: \[6, 99\] is not a span of the text"),
         (LABEL | {"causes": [21, 37]}, r"a span must be \[start, end\]"),
         (LABEL | {"cue": [6.5, 13]}, "expected an offset"),
+        ({"cue": [6, 13], "cause": [21, 37]}, 'should be "causes"'),
         ({"span": [6, 13]}, 'needs a "cue"'),
     ],
 )

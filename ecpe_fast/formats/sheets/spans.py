@@ -31,9 +31,11 @@ def read(source: Source, table: Table) -> list[Entry]:
     half_done = []
     for id, rows in _by_document(table, bad).items():
         text = _text(id, rows, bad)
-        # A row that was inserted with no id shares the mark of the rows above it.
+        # A row that was inserted with no id or text shares the mark of the rows above it.
         marks = [(row, is_yes(row, "done", bad)) for row in rows]
-        waiting = [row for row, mark in marks if not mark and (row.document or mark is False)]
+        waiting = [
+            row for row, mark in marks if not mark and (row.document or row.text or mark is False)
+        ]
         started = any(mark for _, mark in marks)
         half_done += [str(row.line) for row in waiting] * started
         done = started and not waiting
@@ -68,14 +70,16 @@ def table(documents: Sequence[Document]) -> Iterator[list[object]]:
 
 
 def _by_document(table: Table, bad: BadCells) -> dict[str, list[Row]]:
-    """A row with no id goes with the one above, unless it has a new text."""
+    """A row with no id goes with the others that have its text, or else with the row above."""
+    rows = list(rows_of(table))
+    ids = {row.text: row.document for row in reversed(rows) if row.document}
     groups: dict[str, list[Row]] = {}
     id = text = ""
-    for row in rows_of(table):
+    for row in rows:
         if row.document:
             id = row.document
         elif row.text.strip() and row.text != text:
-            id = f"line {row.line}"
+            id = ids.setdefault(row.text, f"line {row.line}")
         text = row.text or text
         if id:
             groups.setdefault(id, []).append(row)

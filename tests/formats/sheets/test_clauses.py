@@ -36,6 +36,7 @@ def test_written_form(tmp_path):
         ("1 2", "1 and 2"),
         ("Late,,,yes", "Late,none,-,FALSE"),
         ("yes", "X"),
+        ("a,3", "a,3.00E+00"),
         ("Grr,anger", "Grr, Anger."),
         ("\na,2", "\n,2"),
         ("a,1,Late,,,yes\na,2,Broken,,,yes", "a,2,Broken,,,\na,1.0,Late,,,"),

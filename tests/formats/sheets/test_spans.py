@@ -36,6 +36,7 @@ def test_written_form(tmp_path):
     [
         (",", ";"),
         (" #2", ""),
+        ("done\na,", "done\n,"),
         (" #1", ""),
         ("joy,love #1", "Joy.,“LOVE”"),
         ("the fit | the silk", "The  fit.; the silk"),
