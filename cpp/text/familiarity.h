@@ -81,7 +81,7 @@ class Familiarity {
     // Typos, slang and names are unseen too, so alone they count only where there are many.
     const bool foreign = text.foreign >= 2 && 2 * text.foreign + text.unseen > 2 * text.native;
     const bool unknown =
-        is_large_ ? text.unseen >= 4 + 2 * text.native : text.unseen >= 7 + 4 * text.native;
+        is_large_ ? text.unseen >= 6 + 2 * text.native : text.unseen >= 7 + 4 * text.native;
     return foreign || unknown ? Status::unfamiliar : Status::ok;
   }
 

@@ -15,7 +15,7 @@ constexpr Word kCommonWords[] = {
     U"but or if because when what why how who there very too just really never always again all "
     U"about out up than then only more much get got like love loved good great bad best worst nice "
     U"happy sad angry thanks thank sorry terrible awful amazing lovely "
-    U"-ing -ful -ous -ness -less -ted -ked -ded -sed -ely -lly -tly -ght",
+    U"-ing -ful -ous -ness -less -ted -ked -ded -sed -ely -lly -tly -hly -ght",
     // Spanish
     U"el la los las un una unos de del al y que qué es está estaba estoy están fue muy pero por "
     U"para "
