@@ -79,7 +79,9 @@ class Familiarity {
   Status status(const Tally& text) const {
     if (!text.words) return Status::empty;
     // Typos, slang and names are unseen too, so alone they count only where there are many.
-    const bool foreign = text.foreign >= 2 && 2 * text.foreign + text.unseen > 2 * text.native;
+    const bool foreign =
+        text.foreign >= 2 &&
+        2 * text.foreign + std::min(text.unseen, 3 * text.foreign) > 2 * text.native;
     const bool unknown =
         is_large_ ? text.unseen >= 6 + 2 * text.native : text.unseen >= 7 + 4 * text.native;
     return foreign || unknown ? Status::unfamiliar : Status::ok;
@@ -145,6 +147,7 @@ class Familiarity {
         (size > 2 && word != U"los" && word != U"las") || accent_weight(word) ? 2 : 1;
     if (languages & languages_) return common;
     if (languages && !(seen && trusts_seen_)) return -common;
+    if (word.find_first_not_of(word[0]) == word.npos) return 0;  // a lone letter, or XXXX
     if (seen) return size > 3 || !is_large_;
     if (!script_words_.contains(kLatin)) return -1;
     // A large vocabulary has most loan words, such as "avocado", already.

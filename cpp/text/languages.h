@@ -14,7 +14,9 @@ constexpr Word kCommonWords[] = {
     U"they we he she my your our their his her them have has had do does did will would can could "
     U"but or if because when what why how who there very too just really never always again all "
     U"about out up than then only more much get got like love loved good great bad best worst nice "
-    U"happy sad angry thanks thank sorry terrible awful amazing lovely "
+    U"him its as by one some any every other now still even make made go went know think feel want "
+    U"people time day back after before into over should happy sad angry thanks thank sorry "
+    U"terrible awful amazing lovely "
     U"-ing -ful -ous -ness -less -ted -ked -ded -sed -ely -lly -tly -hly -ght",
     // Spanish
     U"el la los las un una unos de del al y que qué es está estaba estoy están fue muy pero por "
