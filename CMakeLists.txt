@@ -34,7 +34,7 @@ include_directories(cpp)
 pybind11_add_module(
   _native NO_EXTRAS
   bindings/attention.cpp bindings/indexing.cpp bindings/layers.cpp bindings/module.cpp
-  bindings/threads.cpp bindings/training.cpp bindings/words.cpp
+  bindings/phrases.cpp bindings/threads.cpp bindings/training.cpp bindings/words.cpp
   cpp/runtime/dispatch.cpp cpp/runtime/fork.cpp cpp/runtime/memory.cpp cpp/runtime/parallel.cpp)
 target_link_libraries(_native PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 if(OpenMP_CXX_FOUND)

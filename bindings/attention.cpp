@@ -6,17 +6,17 @@ namespace {
 
 using py::handle;
 
-Windows windows_of(handle offsets, handle anchors, Index radius, bool anchored, Index rows) {
+Windows windows_of(handle offsets, handle anchors, Index radius, Index rows) {
   require(radius >= 0 && radius <= 10'000, "radius must be from 0 to 10,000");
   const auto centres = indices(anchors, "anchors", rows);
-  return {centres.data, centres.size, radius, ragged(offsets, rows), anchored};
+  return {centres.data, centres.size, radius, ragged(offsets, rows)};
 }
 
 py::tuple window(handle queries, handle keys, handle offsets, handle anchors, Index radius,
-                 bool anchored, int threads) {
+                 int threads) {
   const In asking = matrix(queries, "queries");
   const In asked = matrix(keys, "keys", asking.rows, asking.cols);
-  const Windows windows = windows_of(offsets, anchors, radius, anchored, asked.rows);
+  const Windows windows = windows_of(offsets, anchors, radius, asked.rows);
   const Index size = 2 * radius + 1;
   const Result<> attended(windows.count * size, asked.cols), weights(windows.count, size);
   const Result<Index> places(windows.count, size);
@@ -25,11 +25,10 @@ py::tuple window(handle queries, handle keys, handle offsets, handle anchors, In
 }
 
 py::tuple window_backward(handle d_attended, handle queries, handle keys, handle offsets,
-                          handle anchors, Index radius, bool anchored, handle weights,
-                          int threads) {
+                          handle anchors, Index radius, handle weights, int threads) {
   const In asking = matrix(queries, "queries");
   const In asked = matrix(keys, "keys", asking.rows, asking.cols);
-  const Windows windows = windows_of(offsets, anchors, radius, anchored, asked.rows);
+  const Windows windows = windows_of(offsets, anchors, radius, asked.rows);
   const Index size = 2 * radius + 1;
   const Result<> d_queries(asked.rows, asked.cols), d_keys(asked.rows, asked.cols);
   run(threads, kernels->window_backward,

@@ -2,6 +2,7 @@
 // take longer than a layer does.
 #include <algorithm>
 
+#include "decoding/pairs.h"
 #include "module.h"
 
 namespace ecpe::bindings {
@@ -66,18 +67,11 @@ py::object window_band(handle anchor_scores, handle partner_scores, handle place
   const Index size = rows.cols;
   const In partners = columns(partner_scores, "the partners' scores", rows.rows * size);
   const Result<> band(anchors.rows, size);
-  std::fill_n(band.data, band.rows * size, 0.0f);
   for (Index a = 0; a < rows.rows; ++a) {
-    const Index anchor = rows[a][size / 2];
-    for (Index place = 0; place < size; ++place) {
-      const Index partner = rows[a][place];
-      require(anchor >= 0 && anchor < band.rows && partner < band.rows, "a place is out of range");
-      if (partner < 0) continue;
-      const float own = *anchors[anchor], other = *partners[a * size + place];
-      float& cell = mirrored ? band[partner][size - 1 - place] : band[anchor][place];
-      cell = product ? own * other : std::min(own, other);
-    }
+    require(rows[a][size / 2] >= 0 && *std::max_element(rows[a], rows[a] + size) < band.rows,
+            "a place is out of range");
   }
+  score_pairs(anchors, partners, rows, product, mirrored, band);
   return band.array;
 }
 

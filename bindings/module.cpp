@@ -59,5 +59,6 @@ PYBIND11_MODULE(_native, module) {
   bind_attention(module);
   bind_training(module);
   bind_indexing(module);
+  bind_phrases(module);
   bind_words(module);
 }

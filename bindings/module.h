@@ -24,6 +24,7 @@ void bind_layers(py::module_& module);
 void bind_attention(py::module_& module);
 void bind_training(py::module_& module);
 void bind_indexing(py::module_& module);
+void bind_phrases(py::module_& module);
 void bind_words(py::module_& module);
 
 }  // namespace ecpe::bindings

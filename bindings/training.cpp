@@ -33,10 +33,22 @@ py::object take_rows(const py::list& tables, const py::list& ids, int threads) {
   return y.array;
 }
 
+py::object sum_rows(const py::list& tables, const py::list& ids, int threads) {
+  require(!tables.empty() && tables.size() == ids.size(), "each table needs its ids");
+  const Result<> y(vector<const Index>(ids[0], "ids").size, matrix(tables[0], "the table").cols);
+  std::vector<Lookup> picks;
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const In table = matrix(tables[i], "the table", kAny, y.cols);
+    picks.push_back({table, {}, indices(ids[i], "ids", table.rows, y.rows, -1).data});
+  }
+  run(threads, kernels->sum_rows, picks.data(), std::ssize(picks), y);
+  return y.array;
+}
+
 void add_rows(handle rows, handle ids, handle sums, int threads) {
   const Out to = matrix<float>(sums, "sums");
   const In from = matrix(rows, "rows", kAny, to.cols);
-  run(threads, kernels->add_rows, from, indices(ids, "ids", to.rows, from.rows).data, to);
+  run(threads, kernels->add_rows, from, indices(ids, "ids", to.rows, from.rows, -1).data, to);
 }
 
 py::object compose_rows(handle table, handle ids, handle offsets, float rms, int threads) {
@@ -90,6 +102,7 @@ double run_at_peak(const std::string& precision, int rounds, int threads) {
 void bind_training(py::module_& module) {
   module.def("dropout", dropout);
   module.def("take_rows", take_rows);
+  module.def("sum_rows", sum_rows);
   module.def("add_rows", add_rows);
   module.def("compose_rows", compose_rows);
   module.def("compose_int8_rows", compose_int8_rows);

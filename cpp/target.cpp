@@ -33,6 +33,7 @@ extern const Kernels kernels{
     .softmax_backward = softmax_backward,
     .cross_entropy = cross_entropy,
     .dropout = dropout,
+    .sum_rows = sum_rows,
     .add_rows = add_rows,
     .compose_rows = compose_rows,
     .compose_int8_rows = compose_int8_rows,

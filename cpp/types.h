@@ -71,7 +71,6 @@ struct Windows {
   const Index* anchors;
   Index count, radius;
   Ragged sequences;
-  bool anchored;  // in place of attention, the anchor's query is added at the window's centre
 };
 
 struct AdamStep {

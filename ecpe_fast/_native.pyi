@@ -104,7 +104,6 @@ def window(
     offsets: Ints,
     anchors: Ints,
     radius: int,
-    anchored: bool,
     threads: int,
     /,
 ) -> tuple[Floats, Floats, Ints]:
@@ -117,7 +116,6 @@ def window_backward(
     offsets: Ints,
     anchors: Ints,
     radius: int,
-    anchored: bool,
     weights: Floats,
     threads: int,
     /,
@@ -148,6 +146,9 @@ def dropout(
 ) -> Floats: ...
 def take_rows(tables: list[Floats], ids: list[Ints], threads: int, /) -> Floats:
     """The picked rows of each table, side by side."""
+
+def sum_rows(tables: list[Floats], ids: list[Ints], threads: int, /) -> Floats:
+    """The picked rows of each table, added up. An id of -1 picks nothing."""
 
 def add_rows(rows: Floats, ids: Ints, sums: Floats, threads: int, /) -> None: ...
 def compose_rows(
@@ -190,6 +191,24 @@ def window_band(
     anchor_scores: [rows]; partner_scores: [anchors * window]; places: as `window` gives them.
     A score stands in its anchor's row, or if `mirrored` in its partner's.
     """
+
+def find_cues(tags: Floats, offsets: Ints, gate: float, floor: float, /) -> tuple[Ints, Ints, Floats]:
+    """The cues' tokens [cues, 2], categories, and scores [cues, 2] for being and for category."""
+
+def cue_windows(
+    cues: Ints, offsets: Ints, tokens: int, radius: int, /
+) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    """Each row's token, cue and distance; the windows' offsets; each cue's first row."""
+
+def span_cross_entropy(
+    logits: Floats, offsets: Ints, anchors: Ints, gold: Ints, scale: float, /
+) -> tuple[float, Floats]:
+    """The loss, and its gradient."""
+
+def best_spans(
+    logits: Floats, offsets: Ints, anchors: Ints, tokens: Ints, characters: Ints, /
+) -> tuple[Ints, Floats]:
+    """Each sequence's span in characters, and the probability that it is about right."""
 
 class VectorIndex:
     def __init__(

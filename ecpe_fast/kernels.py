@@ -66,7 +66,7 @@ def lstm(
     layer = layers.BiLSTM(parameters, "lstm", x.shape[1], max(recurrent.shape[1], 1))
     given = [_floats("weight", weight, 2, run), _floats("bias", bias, 1, run), recurrent]
     _bind(parameters, given, precision, run)
-    return layer(x, _offsets(lengths), run)
+    return _with_weight_gradients(layer(x, _offsets(lengths), run), parameters, run)
 
 
 def attention_pool(
@@ -99,7 +99,7 @@ def attention_pool(
     layer = layers.AttentionPooling(parameters, "pool", x.shape[1])
     given = [weight, _floats("bias", bias, 1, run), _floats("query", query, 1, run)]
     _bind(parameters, given, precision, run)
-    return layer(x, _offsets(lengths), run)
+    return _with_weight_gradients(layer(x, _offsets(lengths), run), parameters, run)
 
 
 def window_attention(
@@ -221,7 +221,18 @@ def _bind(parameters: layers.Parameters, given: list[Floats], precision: str, ru
     """Make `given` the layer's weights, in the order in which it declared them."""
     precision = cpu.precision_among(precision, _PRECISIONS[:2] if run.tape else _PRECISIONS)
     parameters.bind(dict(zip(parameters.weights, given, strict=True)), precision)
-    if tape := run.tape:
+
+
+def _with_weight_gradients(y: Floats, parameters: layers.Parameters, run: Run) -> Floats:
+    """A layer's output, whose backward pass also gives the tape its weights' gradients."""
+    if not (tape := run.tape):
+        return y
+
+    def backward(d_y: Floats) -> None:
+        tape.give(y, d_y)
         for weight in parameters.weights.values():
             weight.gradient = np.zeros_like(weight.value)
-            tape.give(weight.value, weight.gradient)  # filled in on the way back
+            tape.give(weight.value, weight.gradient)  # the layer fills it in next
+
+    tape.record(output := y.view(), backward)
+    return output

@@ -34,9 +34,9 @@ inline void window_forward(In queries, In keys, Windows windows, Out attended, O
     float* inside = weights[a] + window.place;
     set_zero(weights[a], S);
     for (Index j = 0; j < window.rows.count; ++j) {
-      inside[j] = windows.anchored ? 1 : dot(query, keys[window.rows.first + j], width);
+      inside[j] = dot(query, keys[window.rows.first + j], width);
     }
-    if (!windows.anchored) softmax(inside, inside, window.rows.count);
+    softmax(inside, inside, window.rows.count);
     for (Index place = 0; place < S; ++place) {
       const Index j = place - window.place;
       const bool is_inside = j >= 0 && j < window.rows.count;
@@ -47,7 +47,6 @@ inline void window_forward(In queries, In keys, Windows windows, Out attended, O
         set_zero(attended[a * S + place], width);
       }
     }
-    if (windows.anchored) add_scaled(attended[a * S + windows.radius], query, 1, width);
   });
 }
 
@@ -59,7 +58,6 @@ inline void window_backward(In d_attended, In queries, In keys, Windows windows,
   parallel_each(threads, windows.count, S * width, [&](Index a) {
     const Window window = window_at(windows, a);
     float* d_score = d_scores + a * S;
-    if (windows.anchored) return set_zero(d_score, S);
     for (Index j = 0; j < window.rows.count; ++j) {
       d_score[j] = dot(d_attended[a * S + window.place + j], keys[window.rows.first + j], width);
     }
@@ -83,9 +81,6 @@ inline void window_backward(In d_attended, In queries, In keys, Windows windows,
         const float d_score = d_scores[a * S + j];
         if (anchor >= owned.first && anchor < owned.end()) {
           add_scaled(d_queries[anchor], keys[row], d_score, width);
-          if (windows.anchored && row == anchor) {
-            add_scaled(d_queries[anchor], d_attended[a * S + place], 1, width);
-          }
         }
         if (row >= owned.first && row < owned.end()) {
           add_scaled(d_keys[row], d_attended[a * S + place], weights[a][place], width);

@@ -33,7 +33,18 @@ inline void dropout(Lookup x, float rate, std::uint64_t key, Out y, int threads)
   });
 }
 
-// sums[ids[r]] += rows[r]. A task owns a range of the sums, so each has one writer.
+// y[r] = the sum over the picks of table[ids[r]]. An id of -1 adds nothing.
+inline void sum_rows(const Lookup* picks, Index count, Out y, int threads) {
+  parallel_each(threads, y.rows, count * y.cols, [&](Index row) {
+    set_zero(y[row], y.cols);
+    for (Index i = 0; i < count; ++i) {
+      if (picks[i].ids[row] >= 0) add_scaled(y[row], picks[i][row], 1, y.cols);
+    }
+  });
+}
+
+// sums[ids[r]] += rows[r], but for ids of -1. A task owns a range of the sums, so each has one
+// writer.
 inline void add_rows(In rows, const Index* ids, Out sums, int threads) {
   const int team = team_size(threads, 16 * rows.rows * rows.cols);
   parallel_for(team, team, [&](Index task) {

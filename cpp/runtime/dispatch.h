@@ -41,6 +41,7 @@ struct Kernels {
                         Out d_logits, int threads);
 
   void (*dropout)(Lookup x, float rate, std::uint64_t key, Out y, int threads);
+  void (*sum_rows)(const Lookup* picks, Index count, Out y, int threads);
   void (*add_rows)(In rows, const Index* ids, Out sums, int threads);
   void (*compose_rows)(View<const std::uint16_t> table, const Index* ids, Ragged, float rms,
                        Out rows, int threads);

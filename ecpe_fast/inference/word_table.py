@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, aligned_zeros
-from ecpe_fast.layers import Dense, Rows, Run
+from ecpe_fast.layers import Dense, Lookup, Run
 from ecpe_fast.networks.batches import Batch
 from ecpe_fast.text import limits
 from ecpe_fast.vectors import WordVectors
@@ -73,7 +73,7 @@ class WordsInTable:
         ids, offsets = _native.take_sequences(self.ids, offsets, clauses)
         return WordsInTable(self.table, self.overflow, ids), offsets
 
-    def through(self, layer: Dense, run: Run) -> Rows:
+    def through(self, layer: Dense, run: Run) -> Lookup:
         return self.table[layer], *self.overflow.through(layer, self.ids, run)
 
 
@@ -90,7 +90,7 @@ class Tokens(NamedTuple):
 class WordTable:
     """Keeps the first words that it meets, which are mostly the common ones, up to TABLE_BYTES.
 
-    Rows are only ever added, and a word is listed only once its rows are written, so readers need
+    Lookup are only ever added, and a word is listed only once its rows are written, so readers need
     no lock. A row is computed in the same way whether it is kept or not.
     """
 

@@ -1,5 +1,8 @@
-"""Dot attention, which has no weights of its own."""
+"""Windows and dot attention, which have no weights of their own."""
 
+import numpy as np
+
+from ecpe_fast.layers.rows import take_sum
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.tape import Run
@@ -12,15 +15,13 @@ def window_attention(
     anchors: Ints,
     radius: int,
     run: Run,
-    anchored: bool = False,
 ) -> tuple[Floats, Ints]:
     """λ_j keys[j] for each j within `radius` of each anchor i; λ = softmax of queries[i] . keys[j].
 
     Returns these as [anchors * (2 * radius + 1), width], and each j as [anchors, 2 * radius + 1].
-    Outside the anchor's sequence the row is zero and j is -1. If `anchored`, every λ is 1 and
-    queries[i] is added to keys[i].
+    Outside the anchor's sequence the row is zero and j is -1.
     """
-    inputs = queries, keys, offsets, anchors, radius, anchored
+    inputs = queries, keys, offsets, anchors, radius
     attended, weights, places = _native.window(*inputs, run.threads)
     if tape := run.tape:
 
@@ -31,6 +32,18 @@ def window_attention(
 
         tape.record(attended, backward)
     return attended, places
+
+
+def anchored_window(
+    queries: Floats, keys: Floats, offsets: Ints, anchors: Ints, radius: int, run: Run
+) -> tuple[Floats, Ints]:
+    """As `window_attention`, but every λ is 1, and queries[i] is added at the window's centre."""
+    following = offsets.searchsorted(anchors, "right")[:, None]
+    places = anchors[:, None] + np.arange(-radius, radius + 1)
+    places[(places < offsets[following - 1]) | (places >= offsets[following])] = -1
+    centres = np.full(places.shape, -1)
+    centres[:, radius] = anchors
+    return take_sum([(keys, places.ravel()), (queries, centres.ravel())], run), places
 
 
 def question_attention(queries: Floats, keys: Floats, offsets: Ints, run: Run) -> Floats:

@@ -40,7 +40,7 @@ class Dense:
 
             def backward(d_y: Floats) -> None:
                 self.learn(x, d_y, run)
-                if tape.watches(x):
+                if tape.needs_gradient(x):
                     transposed = self.weight.packed(threads, transposed=True)[0]
                     tape.give(x, _native.dense(d_y, transposed, None, None, threads))
 

@@ -1,10 +1,13 @@
 """The bidirectional LSTM."""
 
+import numpy as np
+
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.dense import Dense
 from ecpe_fast.layers.parameters import Parameters
-from ecpe_fast.layers.rows import Rows
+from ecpe_fast.layers.rows import Lookup
+from ecpe_fast.layers.words import Words
 from ecpe_fast.layers.tape import Run
 
 
@@ -17,11 +20,13 @@ class BiLSTM:
         self.input = Dense(parameters, f"{name}.input", inputs, 8 * hidden, weight, bias)
         self.recurrent = parameters.add(f"{name}.recurrent", (2, hidden, 4 * hidden), weight)
 
-    def __call__(self, x: Floats, offsets: Ints, run: Run) -> Floats:
-        return self.recur((self.input(x, run), None, None), offsets, run)
-
-    def recur(self, projected: Rows, offsets: Ints, run: Run) -> Floats:
-        """The same, from rows that `self.input` has been applied to."""
+    def __call__(self, x: Floats | Words, offsets: Ints, run: Run) -> Floats:
+        # Training overwrites the projection, which is safe since no other layer can reach it.
+        projected: Lookup = (
+            (self.input(x, run), None, None)
+            if isinstance(x, np.ndarray)
+            else x.through(self.input, run)
+        )
         tape, threads = run.tape, run.threads
         ahead, back = self.recurrent.packed(threads)
         states, cells = _native.lstm(*projected, offsets, ahead, back, tape is not None, threads)

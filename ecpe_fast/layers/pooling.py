@@ -1,10 +1,12 @@
-"""Attention pooling."""
+"""Attention pooling, and the clause encoder that ends in it."""
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.dense import Dense
 from ecpe_fast.layers.parameters import Parameters
 from ecpe_fast.layers.tape import Run
+from ecpe_fast.layers.lstm import BiLSTM
+from ecpe_fast.layers.words import Words
 
 
 class AttentionPooling:
@@ -34,3 +36,14 @@ class AttentionPooling:
 
             tape.record(y, backward)
         return y
+
+
+class ClauseEncoder:
+    """A word-level BiLSTM, then attention pooling: [clauses, 2 * hidden]."""
+
+    def __init__(self, parameters: Parameters, name: str, dimension: int, hidden: int) -> None:
+        self.lstm = BiLSTM(parameters, f"{name}.lstm", dimension, hidden)
+        self.pool = AttentionPooling(parameters, f"{name}.pool", 2 * hidden)
+
+    def __call__(self, words: Words, offsets: Ints, run: Run) -> Floats:
+        return self.pool(self.lstm(words, offsets, run), offsets, run)

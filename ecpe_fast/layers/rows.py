@@ -6,28 +6,40 @@ import numpy as np
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.layers.tape import Run
+from ecpe_fast.layers.tape import Run, Tape
 
 # Rows that a kernel looks up as it goes: (table, overflow, ids). The ids count through the table
 # and then the overflow; without ids, the rows are the table as it is.
-Rows = tuple[Floats, Floats | None, Ints | None]
+Lookup = tuple[Floats, Floats | None, Ints | None]
 Pick = tuple[Floats, Ints]  # a table, and which of its rows
 
 
-def gather(rows: Rows, run: Run) -> Floats:
+def gather(rows: Lookup, run: Run) -> Floats:
     return rows[0] if rows[2] is None else _native.dropout(*rows, 0, 0, run.threads)
 
 
 def dropout(x: Floats, rate: float, run: Run, ids: Ints | None = None) -> Floats:
-    """x or x[ids], with a share `rate` zeroed in training. No gradient goes back through ids."""
-    if run.random is None or rate == 0:
-        return x if ids is None else gather((x, None, ids), run)
-    key = run.random.bit_generator.random_raw()
+    """x or x[ids], with a share `rate` zeroed in training."""
+    if run.random is not None and rate:
+        key = run.random.bit_generator.random_raw()
+    elif ids is None:
+        return x
+    else:
+        rate = key = 0
     y = _native.dropout(x, None, ids, rate, key, run.threads)
-    if (tape := run.tape) and ids is None and tape.watches(x):
-        tape.record(
-            y, lambda d_y: tape.give(x, _native.dropout(d_y, None, None, rate, key, run.threads))
-        )
+    if tape := run.tape:
+
+        def backward(d_y: Floats) -> None:
+            d_rows = _native.dropout(d_y, None, None, rate, key, run.threads)
+            if ids is None:
+                tape.give(x, d_rows)
+            else:
+                _scatter(d_rows, (x, ids), tape, run.threads)
+
+        if tape.needs_gradient(x):
+            tape.record(y, backward)
+        else:
+            tape.constant(y)
     return y
 
 
@@ -38,14 +50,33 @@ def take(picks: Sequence[Pick], run: Run) -> Floats:
 
         def backward(d_y: Floats) -> None:
             for x, ids in picks:
-                if tape.watches(x):
-                    d_x = np.zeros_like(x)
-                    _native.add_rows(d_y[:, : x.shape[1]], ids, d_x, run.threads)
-                    tape.give(x, d_x)
+                _scatter(d_y[:, : x.shape[1]], (x, ids), tape, run.threads)
                 d_y = d_y[:, x.shape[1] :]
 
         tape.record(y, backward)
     return y
+
+
+def take_sum(picks: Sequence[Pick], run: Run) -> Floats:
+    """The sum of x[ids] over each (x, ids). An id of -1 picks a row of zeros."""
+    y = _native.sum_rows([x for x, _ in picks], [ids for _, ids in picks], run.threads)
+    if tape := run.tape:
+
+        def backward(d_y: Floats) -> None:
+            for pick in picks:
+                _scatter(d_y, pick, tape, run.threads)
+
+        tape.record(y, backward)
+    return y
+
+
+def _scatter(d_rows: Floats, pick: Pick, tape: Tape, threads: int) -> None:
+    """Give a table the gradient of the rows that were picked from it."""
+    table, ids = pick
+    if tape.needs_gradient(table):
+        d_table = np.zeros_like(table)
+        _native.add_rows(d_rows, ids, d_table, threads)
+        tape.give(table, d_table)
 
 
 def add(a: Floats, b: Floats, run: Run) -> Floats:

@@ -10,41 +10,56 @@ import numpy as np
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import InputError
 
+_NO_NUMPY = "NumPy arithmetic or indexing between two layers stops the gradient"
+
 
 class Tape:
-    """The backward passes of a chain of kernels, to be run once, last to first.
+    """The backward passes of a chain of layers, to be run once, last to first.
 
-    Arrays are known by identity: NumPy arithmetic or slicing between two kernels makes a new
-    array, at which the gradient stops. Nothing recorded may be changed before going back.
+    Arrays are known by identity, and NumPy arithmetic or indexing makes a new one, at which the
+    gradient would stop. So the tape refuses an array that is not a layer's output, `watch`ed, or
+    declared `constant`. Nothing recorded may be changed before going back.
     """
 
     def __init__(self) -> None:
-        self._steps: list[tuple[Floats, Callable[[Floats], None]]] = []
-        # id -> the array, held so that its id is not reused, and the terms of its gradient
-        self._watched: dict[int, tuple[Floats, list[Floats]]] = {}
+        self._steps: list[tuple[Floats, Callable[[Floats], object]]] = []
+        # By id. The arrays are held so that their ids are not reused.
+        self._watched: dict[int, tuple[Floats, list[Floats]]] = {}  # with their gradient's terms
+        self._constants: dict[int, Floats] = {}
 
     def gradients(self, output: Floats, d_output: Floats, inputs: Sequence[Floats]) -> list[Floats]:
         """The gradient of each of `inputs`, given that of a recorded `output`."""
-        if not all(map(self.watches, [output, *inputs])):
+        if not all(id(x) in self._watched for x in [output, *inputs]):
             raise InputError("the tape did not record these arrays, or has been used already")
         if np.shape(d_output) != output.shape or np.asarray(d_output).dtype != np.float32:
             raise InputError(f"the gradient must be float32 of shape {output.shape}")
         self.give(output, np.ascontiguousarray(d_output))
-        return self.backward(*inputs)
+        terms = [self._watched[id(x)][1] for x in inputs]
+        self.backward()
+        if not all(terms):
+            raise InputError(f"no gradient reaches input {terms.index([])}: {_NO_NUMPY}")
+        return list(map(_total, terms))
 
     def watch(self, x: Floats) -> None:
+        """Collect the gradient of an input."""
         self._watched.setdefault(id(x), (x, []))
 
-    def watches(self, x: Floats) -> bool:
-        """False for constants such as word vectors, whose gradient need not be computed."""
-        return id(x) in self._watched
+    def constant(self, x: Floats) -> None:
+        """Let `x` be an input that needs no gradient, as frozen word vectors are."""
+        self._constants[id(x)] = x
 
-    def record(self, output: Floats, backward: Callable[[Floats], None]) -> None:
+    def needs_gradient(self, x: Floats) -> bool:
+        if id(x) in self._watched or id(x) in self._constants:
+            return id(x) in self._watched
+        raise InputError(f"the tape does not know an array of shape {x.shape}: {_NO_NUMPY}")
+
+    def record(self, output: Floats, backward: Callable[[Floats], object]) -> None:
         self.watch(output)
         self._steps.append((output, backward))
 
     def give(self, x: Floats, gradient: Floats) -> None:
-        if self.watches(x):
+        """Add a term to the gradient of `x`."""
+        if self.needs_gradient(x):
             self._watched[id(x)][1].append(gradient)
 
     def backward(self, *inputs: Floats) -> list[Floats]:
@@ -55,6 +70,7 @@ class Tape:
             if terms := self._watched.pop(id(output))[1]:
                 step(_total(terms))
         self._watched.clear()
+        self._constants.clear()
         return [_total(terms) if terms else np.zeros_like(x) for x, terms in wanted]
 
 
