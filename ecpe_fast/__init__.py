@@ -4,7 +4,9 @@
 __path__ = __import__("pkgutil").extend_path(__path__, __name__)
 
 from ecpe_fast import datasets, kernels, vectors
-from ecpe_fast.analysis.scores import Score, Scores, score
+from ecpe_fast.analysis.scores import Score
+from ecpe_fast.analysis.scores import Scores
+from ecpe_fast.analysis.scoring import score
 from ecpe_fast.analysis.themes import Theme, Themes, themes
 from ecpe_fast.documents import Document, SpanLabel
 from ecpe_fast.errors import (
@@ -21,7 +23,7 @@ from ecpe_fast.inference.predictions import Clause, Emotion, Pair, Prediction
 from ecpe_fast.model import Model, load
 from ecpe_fast.model.file import Epoch
 from ecpe_fast.report import Report
-from ecpe_fast.settings import Settings
+from ecpe_fast.training.settings import Settings
 from ecpe_fast.training import Interrupted, train
 from ecpe_fast.training.cross_validation import CrossValidation, FoldResult, cross_validate
 from ecpe_fast.training.suggestions import suggest

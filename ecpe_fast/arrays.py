@@ -1,6 +1,6 @@
 """Array types, and ragged arrays: sequences laid end to end, with offsets in place of padding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -24,6 +24,11 @@ def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     lengths = ends - starts
     offsets = offsets_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths), offsets
+
+
+def mean_of(arrays: Sequence[Floats]) -> Floats:
+    """Of an ensemble's outputs. A single one is returned as it is."""
+    return arrays[0] if len(arrays) == 1 else sum(arrays[1:], arrays[0]) / np.float32(len(arrays))
 
 
 def aligned_zeros(size: int) -> Floats:

@@ -185,6 +185,22 @@ class Document:
         return clauses
 
     @property
+    def has_phrases(self) -> bool:
+        """Its labels are phrases. In a conversation, a cue is a whole turn and not a phrase."""
+        return self.spans is not None and self.unit == "clause"
+
+    @property
+    def span_labels(self) -> list[SpanLabel]:
+        """`spans`, or else the clause labels as the spans of their clauses."""
+        if self.spans is not None:
+            return self.spans
+        spans = self.layout.clause_spans
+        causes: dict[int, list[Span]] = {at: [] for at in sorted(self.emotion_clauses)}
+        for emotion, cause in self.pairs or ():
+            causes[emotion].append(spans[cause])
+        return [SpanLabel(spans[at], tuple(of), self.emotions.get(at)) for at, of in causes.items()]
+
+    @property
     def cause_clauses(self) -> set[int]:
         """The clauses that are the cause of a pair."""
         return {cause for _, cause in self.pairs or ()}

@@ -1,10 +1,15 @@
-"""Every hyperparameter: its name, type, range and meaning. The presets live with the networks."""
+"""How a setting is described and checked. Each owner lists its own, as a TypedDict of these:
+
+radius: Annotated[int, About("clauses searched on each side", 0, 100)]
+"""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Annotated, Any, NamedTuple, TypedDict, cast
+from typing import Any, NamedTuple
 
 from ecpe_fast.errors import InputError
+
+Values = dict[str, Any]  # settings of any owners, by name
 
 
 class About(NamedTuple):
@@ -13,75 +18,33 @@ class About(NamedTuple):
     meaning: str
     lowest: float = 0
     highest: float = 1
+    predicts: bool = False  # prediction depends on it, so a model's file must have it
 
 
-class Settings(TypedDict, total=False):
-    """The keywords by which `train` overrides its preset. A model takes the ones that it uses."""
-
-    # Size
-    dimension: Annotated[int, About("width of the word vectors", 2, 4096)]
-    hidden: Annotated[int, About("LSTM units a direction", 1, 2048)]
-    shared_encoder: Annotated[bool, About("one clause encoder for emotions and causes")]
-    ensemble: Annotated[int, About("models whose scores are averaged", 1, 64)]
-
-    # Optimisation
-    epochs: Annotated[int, About("passes over the training documents", 1, 100_000)]
-    batch_size: Annotated[int, About("documents a step", 1, 100_000)]
-    learning_rate: Annotated[float, About("Adam's step size", 0, 1e30)]
-    clip_norm: Annotated[float, About("largest gradient norm; 0 for no limit", 0, 1e30)]
-    weight_decay: Annotated[float, About("decoupled weight decay, as in AdamW", 0, 100)]
-    average: Annotated[float, About("share of the steps to average weights over; 0 for none")]
-    word_dropout: Annotated[float, About("share of word-vector elements dropped", 0, 0.99)]
-    clause_dropout: Annotated[float, About("share of clause-vector elements dropped", 0, 0.99)]
-    adversarial: Annotated[float, About("nudge to the words, in word lengths; 0 for none", 0, 10)]
-    positive_weight: Annotated[float, About("loss weight of emotion and cause clauses", 0, 1000)]
-
-    # Data
-    joined: Annotated[float, About("share of training documents joined to others each epoch")]
-    emotion_free: Annotated[float, About("share that lose their pairs' clauses each epoch")]
-    held_out: Annotated[float, About("share held out when no validation data is given", 0, 0.5)]
-
-    # Decoding
-    decoding: Annotated[str, About("how a pair is scored: see the model")]
-    candidate_threshold: Annotated[float, About("probability that makes a clause a candidate")]
-    threshold: Annotated[float, About("score that a pair must pass; else the preset decides")]
-
-    # SLSN
-    radius: Annotated[int, About("clauses searched on each side of an anchor", 0, 100)]
-    anchored: Annotated[bool, About("search unscaled windows that hold their anchor's state")]
-    alpha: Annotated[float, About("the emotion subnetwork's share of the loss")]
-    beta: Annotated[float, About("the clause labels' share of a subnetwork's loss")]
-
-    # The two-step family
-    l2: Annotated[float, About("L2 penalty on the softmax layers", 0, 100)]
-    reach: Annotated[int, About("farthest that a cause, or attention, may be", 0, 1000)]
-    pair_epochs: Annotated[int, About("step two's passes over the candidates", 1, 100_000)]
-    pair_batch_size: Annotated[int, About("candidates a step", 1, 100_000)]
-    pair_learning_rate: Annotated[float, About("step two's step size", 0, 1e30)]
-    pair_word_dropout: Annotated[float, About("step two's dropout on word vectors", 0, 0.99)]
-    pair_dropout: Annotated[float, About("dropout before step two's softmax layer", 0, 0.99)]
-    pair_weight: Annotated[float, About("loss weight of candidates that are pairs", 0, 1000)]
-    non_pair_weight: Annotated[float, About("loss weight of the other candidates", 0, 1000)]
-    heads: Annotated[int, About("DQAN's attention heads", 1, 64)]
+Descriptions = dict[str, tuple[type, About]]
 
 
-DESCRIPTIONS: dict[str, tuple[type, About]] = {
-    name: (hint.__origin__, hint.__metadata__[0]) for name, hint in Settings.__annotations__.items()
-}
+def described(*owners: type) -> Descriptions:
+    """The type and meaning of each setting in these TypedDicts."""
+    return {
+        name: (hint.__origin__, hint.__metadata__[0])
+        for owner in owners
+        for name, hint in owner.__annotations__.items()
+    }
 
 
-def checked(settings: Mapping[str, Any]) -> Settings:
+def checked(given: Mapping[str, Any], known: Descriptions) -> Values:
     """The settings as plain Python values, if each is known, of its type and in its range."""
-    return cast(Settings, {name: _checked(name, value) for name, value in settings.items()})
-
-
-def _checked(name: str, value: Any) -> Any:
-    if name not in DESCRIPTIONS:
+    if unknown := given.keys() - known.keys():
         from difflib import get_close_matches
 
-        hints = [f": did you mean {close}?" for close in get_close_matches(name, DESCRIPTIONS, 1)]
+        name = min(unknown)
+        hints = [f": did you mean {close}?" for close in get_close_matches(name, known, 1)]
         raise InputError(f"there is no setting {name!r}{''.join(hints)}")
-    kind, about = DESCRIPTIONS[name]
+    return {name: _checked(name, value, *known[name]) for name, value in given.items()}
+
+
+def _checked(name: str, value: Any, kind: type, about: About) -> Any:
     if kind in (bool, str):
         if not isinstance(value, kind):
             raise InputError(f"{name} must be a {kind.__name__}, not {value!r}")

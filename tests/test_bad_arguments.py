@@ -5,7 +5,7 @@ import pytest
 
 import ecpe_fast
 from ecpe_fast import Document, InputError
-from ecpe_fast.settings import DESCRIPTIONS
+from ecpe_fast.training.settings import descriptions
 from ecpe_fast.training.optimiser import Optimiser
 from tests.stories import TEST, TRAINING, options, same_weights, train, trained
 
@@ -85,9 +85,9 @@ def test_each_argument(calls, name, argument, monkeypatch, tmp_path):
     assert not faults, faults
 
 
-@pytest.mark.parametrize("name", DESCRIPTIONS)
+@pytest.mark.parametrize("name", descriptions())
 def test_each_setting_has_a_type_and_a_range(name):
-    kind, about = DESCRIPTIONS[name]
+    kind, about = descriptions()[name]
     wrong = [None, [1], about.lowest - 1, about.highest * 2, np.nan, np.inf, "1"]
     for value in wrong + {int: [2.5, True], float: [True]}.get(kind, []):
         with pytest.raises(InputError, match=name):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ecpe_fast.settings import DESCRIPTIONS
+from ecpe_fast.training.settings import descriptions
 
 ROOT = Path(__file__).parents[1]
 DOCS = sorted(ROOT.glob("docs/*.md"))
@@ -67,4 +67,4 @@ def test_relative_links_resolve(page):
 
 def test_every_setting_is_documented():
     text = "\n".join(page.read_text("utf-8") for page in DOCS)
-    assert [name for name in DESCRIPTIONS if not re.search(rf"`{name}[`=]", text)] == []
+    assert [name for name in descriptions() if not re.search(rf"`{name}[`=]", text)] == []

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ecpe_fast import datasets
-from ecpe_fast.analysis.scores import score
+from ecpe_fast.analysis.scoring import score
 from ecpe_fast.categories import categories_in
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli import outputs

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from ecpe_fast.analysis.scores import score
+from ecpe_fast.analysis.scoring import score
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.answering import note_unanswered

@@ -9,17 +9,22 @@ from ecpe_fast.text import TextSettings, words_in
 Text = str | Sequence[str] | Document
 
 
+def content_of(text: Text) -> str | Document:
+    if isinstance(text, str | Document):
+        return text
+    check_one_text(text)
+    return Document(text)
+
+
 class ParsedText:
     """A string, a list of clauses or a `Document`, cut up by a model's rules when first asked."""
 
-    __slots__ = ("_layout", "_settings", "_spaced", "content")
+    __slots__ = ("_any_length", "_layout", "_settings", "_spaced", "content")
 
-    def __init__(self, text: Text, settings: TextSettings) -> None:
-        if not isinstance(text, str | Document):
-            check_one_text(text)
-            text = Document(text)
-        self.content = text
-        self._settings = settings
+    def __init__(self, text: Text, settings: TextSettings, any_length: bool = False) -> None:
+        """`any_length` lifts the limit on clauses, which only a clause network needs."""
+        self.content = text if isinstance(text, str) else content_of(text)
+        self._settings, self._any_length = settings, any_length
         self._layout: Layout | None = None
         self._spaced: str | None = None
 
@@ -39,7 +44,7 @@ class ParsedText:
         if self._layout is None:
             given = self.content
             self._layout = (
-                Layout(given, self._settings.spans(given))
+                Layout(given, self._settings.spans(given, self._any_length))
                 if isinstance(given, str)
                 else given.layout
             )

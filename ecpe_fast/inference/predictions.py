@@ -1,7 +1,10 @@
 """What a model finds in one text. Indices and offsets count from 0, and scores lie in [0, 1]."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from itertools import repeat
+from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from ecpe_fast import markup
@@ -21,8 +24,8 @@ WHY_NONE = {
     "unfamiliar": "unfamiliar words, as in a language that the model was not trained on",
 }
 
-# The clause classifiers' argmax.
-CLAUSE_THRESHOLD = 0.5
+# An emotion, or a clause as a cause, is reported above this score even if it is in no pair.
+EMOTION_THRESHOLD = 0.5
 
 
 class Clause(NamedTuple):
@@ -63,8 +66,24 @@ class Emotion(NamedTuple):
     category_score: float | None = None
 
 
+class _Deferred:
+    """Lets a result be filled in when it is first read, so that unread ones cost nothing."""
+
+    __slots__ = ("_fill", "_index")
+    _fill: Callable[[int, Any], None] | None
+    _index: int
+
+    if not TYPE_CHECKING:  # a checker should still know which attributes there are
+
+        def __getattr__(self, name):
+            if name in self.__slots__ and (fill := self._fill):
+                fill(self._index, self)
+                self._fill = None  # it holds the whole batch
+            return object.__getattribute__(self, name)
+
+
 @dataclass(slots=True)
-class Prediction:
+class Prediction(_Deferred):
     """The emotions and causes of one text.
 
     Attributes:
@@ -84,6 +103,17 @@ class Prediction:
     emotions: list[Emotion] = field(default_factory=list)
     causes: list[int] = field(default_factory=list)
     candidates: list[tuple[int, int]] | None = None
+
+    @classmethod
+    def deferred(cls, fill: Callable[[int, "Prediction"], None], count: int) -> list["Prediction"]:
+        """Results for which `fill(index, result)` calls `__init__` when they are first read."""
+        results = list(map(cls.__new__, repeat(cls, count)))
+        for index, result in enumerate(results):
+            result._fill, result._index = fill, index
+        return results
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Prediction, tuple(getattr(self, part.name) for part in fields(self))
 
     @property
     def id(self) -> str | None:

@@ -83,14 +83,19 @@ class Parameters:
                 raise InputError(f"{name} must be float32 of shape {weight.shape}, but is {found}")
             weight.bind(value, precision)
 
-    def initialise(self, random: np.random.Generator, precision: str) -> None:
-        """Make the buffers for training, and draw the starting values."""
+    def initialise(self, random: np.random.Generator, precision: str, start: Mapping[str, Floats] = {}) -> None:
+        """Make the buffers for training, and draw the starting values.
+
+        Those in `start` are taken instead. They may lack the last columns, as of new categories.
+        """
         size = int(self._offsets()[-1])
         self.values, self.gradients = aligned_zeros(size), aligned_zeros(size)
         values, gradients = self.views(self.values), self.views(self.gradients)
         for name, weight in self.weights.items():
             value = values[name] if name in values else np.empty(weight.shape, np.float32)
             value[...] = weight.initial(random, weight.shape)
+            if name in start:
+                value[..., : start[name].shape[-1]] = start[name]
             weight.bind(value, precision)
             if name in gradients:
                 weight.gradient = gradients[name]

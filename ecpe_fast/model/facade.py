@@ -8,34 +8,35 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 
 from ecpe_fast import cpu
-from ecpe_fast.analysis.scores import Documents, Scores, documents_in, score
-from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.analysis.scores import Scores
+from ecpe_fast.arrays import Floats
+from ecpe_fast.inference.batching import batches, side_by_side
+from ecpe_fast.inference.clauses import ClausePredictor
 from ecpe_fast.inference.columns import many_texts
-from ecpe_fast.inference.decoding import decode, mean
-from ecpe_fast.inference.parsing import ParsedText, Text
+from ecpe_fast.inference.parsing import Text, content_of
+from ecpe_fast.inference.phrases import PhrasePredictor
 from ecpe_fast.inference.predictions import Prediction
-from ecpe_fast.inference.word_table import STATUSES, WordTable
-from ecpe_fast.layers import Run, softmax
+from ecpe_fast.inference.predictor import Decoding, DecodingSettings, Predictor
+from ecpe_fast.layers import Run
 from ecpe_fast.model import file as model_file
 from ecpe_fast.model.file import Contents
-from ecpe_fast.networks import decoding_of
-from ecpe_fast.networks.batches import Batch
-from ecpe_fast.settings import checked
+from ecpe_fast.networks.phrase import PhraseNetwork
+from ecpe_fast.settings import checked, described
 from ecpe_fast.storage.files import PathLike
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from ecpe_fast.analysis.scoring import Documents
+
 PRECISIONS = ("fp32", "int8")
-
-_BATCH_ROWS = 16_384  # words and clauses, roughly
-
 
 class Model:
     """Made by `train` or `load`. Any number of threads may use one at once.
 
     Attributes:
-        name: `slsn`, `dqan`, ...
+        contents: All that its file holds.
+        name: `phrase`, `slsn`, `dqan`, ...
         preset: `default` or `paper`.
         settings: Every hyperparameter, with the `threshold` and `decoding` that it predicts by.
         categories: The emotion categories that it learned; empty if the data had none.
@@ -51,19 +52,15 @@ class Model:
     def __init__(
         self, contents: Contents, precision: str = "fp32", threads: int | None = None
     ) -> None:
-        self._contents, self._asked = contents, (precision, threads)
+        self.contents, self._asked = contents, (precision, threads)
         self.name, self.preset = contents.name, contents.preset
         self.settings, self.categories = contents.settings, contents.categories
-        self.history, self.held_out = contents.history, contents.held_out
+        self.history, self.held_out = contents.history, contents.held_out_scores
         self.text, self.vectors = contents.text, contents.vectors
         self.vocabulary = contents.vocabulary
         self.precision = cpu.precision_among(precision, PRECISIONS)
         self.threads = cpu.thread_count(threads)
-        self._run = Run(self.threads)
-        self._networks = [contents.network() for _ in contents.members]
-        for network, weights in zip(self._networks, contents.members, strict=True):
-            network.bind(weights, self.precision)
-        self._table: WordTable | None = None
+        self._predictor = _predictor(contents, self.precision)
 
     def predict(
         self, text: Text, *, threshold: float | None = None, decoding: str | None = None
@@ -74,17 +71,18 @@ class Model:
             threshold: The score that a pair must pass: higher for precision, lower for recall.
             decoding: How pairs are scored, such as SLSN's E, C, I or U.
         """
-        return self._predict(
-            [Prediction(ParsedText(text, self.text))], *self._rules(threshold, decoding)
-        )[0]
+        chosen = self._decoding(decoding, threshold)
+        return self._predictor([content_of(text)], chosen, Run(self.threads))[0]
 
     def predict_many(
         self, texts: Iterable[Text], *, threshold: float | None = None, decoding: str | None = None
     ) -> Iterator[Prediction]:
         """`predict` for each text, in order, streamed in batches. The results are the same."""
-        texts = many_texts(texts)
-        rules = self._rules(threshold, decoding)
-        return chain.from_iterable(self._predict(batch, *rules) for batch in self._batches(texts))
+        jobs = batches(many_texts(texts), self._predictor.check)
+        chosen = self._decoding(decoding, threshold)
+        return chain.from_iterable(
+            side_by_side(lambda batch, run: self._predictor(batch, chosen, run), jobs, self.threads)
+        )
 
     def predict_frame(
         self,
@@ -104,20 +102,22 @@ class Model:
         return predict_frame(frame, text_column, predict_many)
 
     def evaluate(
-        self, documents: Documents, *, threshold: float | None = None, decoding: str | None = None
+        self, documents: "Documents", *, threshold: float | None = None, decoding: str | None = None
     ) -> Scores:
         """Scores on labelled documents, or on a file of them."""
+        from ecpe_fast.analysis.scoring import documents_in, score
+
         gold = documents_in(documents)
         return score(gold, self.predict_many(gold, threshold=threshold, decoding=decoding))
 
     def save(self, path: PathLike) -> None:
         """Write one self-contained file. If that fails, a file already there stays whole."""
-        model_file.write(self._contents, path)
+        model_file.write(self.contents, path)
 
     @property
     def weights(self) -> dict[str, Floats]:
         """Copies of the weights, by name. In an ensemble, names start with `0/`, `1/`, ..."""
-        members = self._contents.members
+        members = self.contents.members
         return {
             f"{number}/{name}" if len(members) > 1 else name: weight.copy()
             for number, weights in enumerate(members)
@@ -126,56 +126,26 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Packed weights and the word table suit one CPU, so they are made anew on arrival.
-        return Model, (self._contents, *self._asked)
+        return Model, (self.contents, *self._asked)
 
     def __repr__(self) -> str:
         return f"<Model {self.name}, {self.preset} preset, {self.precision}>"
 
-    def _rules(self, threshold: float | None, decoding: str | None) -> tuple[float, str]:
-        given = self.settings if threshold is None else checked({"threshold": threshold})
-        named = self.settings["decoding"] if decoding is None else decoding_of(self.name, decoding)
-        return given["threshold"], named
+    def _decoding(self, name: str | None, threshold: float | None) -> Decoding:
+        given = self.settings
+        if threshold is not None:
+            given = checked({"threshold": threshold}, described(DecodingSettings))
+        network = self._predictor.networks[0]
+        name = self.settings["decoding"] if name is None else network.decoding(name)
+        return Decoding(name, given["threshold"])
 
-    def _batches(self, texts: Iterable[Text]) -> Iterator[list[Prediction]]:
-        batch: list[Prediction] = []
-        rows = 0
-        try:
-            for text in texts:
-                parsed = ParsedText(text, self.text)
-                rows += parsed.spaced.count(" ") + 2 * parsed.spaced.count("\n") + 3
-                batch.append(Prediction(parsed))
-                if rows >= _BATCH_ROWS:
-                    yield batch
-                    batch, rows = [], 0
-        except Exception:
-            if batch:  # the texts before a faulty one still get their results
-                yield batch
-            raise
-        if batch:
-            yield batch
 
-    def _predict(
-        self, found: list[Prediction], threshold: float, decoding: str
-    ) -> list[Prediction]:
-        table = self._table
-        if table is None or table.is_stale:
-            layers = [layer for network in self._networks for layer in network.word_layers]
-            table = self._table = WordTable(self.vectors, self.vocabulary, layers)
-        batch, coverages, statuses = table.batch([one.source.spaced for one in found], self._run)
-        for one, coverage, status in zip(found, coverages.tolist(), statuses.tolist(), strict=True):
-            one.coverage, one.status = coverage, STATUSES[status]
-        # An ensemble's mean may pass the threshold where one member's score is far below it.
-        floor = threshold if len(self._networks) == 1 else 0
-        evidence = mean([one.predict(batch, self._run, decoding, floor) for one in self._networks])
-        categorise = partial(self._categorise, batch) if self.categories else None
-        decode(evidence, batch.documents, threshold, categorise, found)
-        return found
-
-    def _categorise(self, batch: Batch, clauses: Ints) -> list[tuple[str, float]]:
-        logits = [n.categoriser(batch, clauses, self._run) for n in self._networks if n.categoriser]
-        shares = softmax(np.mean(logits, 0), self._run)
-        names = [self.categories[best] for best in shares.argmax(1).tolist()]
-        return list(zip(names, shares.max(1).tolist(), strict=True))
+def _predictor(contents: Contents, precision: str) -> Predictor[Any]:
+    networks: list[Any] = [contents.network() for _ in contents.members]
+    for network, weights in zip(networks, contents.members, strict=True):
+        network.bind(weights, precision)
+    kind = PhrasePredictor if isinstance(networks[0], PhraseNetwork) else ClausePredictor
+    return kind(networks, contents.categories, contents.text, contents.vectors, contents.vocabulary)
 
 
 def load(

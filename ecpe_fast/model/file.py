@@ -2,15 +2,17 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from itertools import count, takewhile
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from ecpe_fast import networks
+from ecpe_fast.networks import PRESETS, Network, network_class
+from ecpe_fast.inference.predictor import DecodingSettings
 from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import Error, FileError, InputError
-from ecpe_fast.settings import Settings
+from ecpe_fast.settings import Values, checked, described
 from ecpe_fast.storage.archive import (
     Arrays,
     pack_strings,
@@ -22,7 +24,7 @@ from ecpe_fast.storage.files import PathLike, name_of
 from ecpe_fast.text import TextSettings
 from ecpe_fast.vectors import WordVectors
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _KIND = "model"
 
 
@@ -52,21 +54,20 @@ class Contents:
 
     name: str
     preset: str
-    settings: Settings
+    settings: Values
     text: TextSettings
     vectors: WordVectors
     vocabulary: frozenset[str]
     categories: list[str]
     members: list[dict[str, Floats]]  # each network's weights
     history: list[Epoch] = field(default_factory=list)
-    held_out: Scores | None = None
+    held_out_scores: Scores | None = None
 
-    def network(self) -> networks.Network:
-        """One without weights."""
-        network = networks.MODELS[self.name](self.name, self.settings)
-        if self.categories:
-            network.add_categoriser(self.settings["dimension"], len(self.categories))
-        return network
+    def network(self) -> Network:
+        """One without weights. A training setting that is newer than the model has its default."""
+        kind = network_class(self.name)
+        settings = kind.preset(self.name, self.preset, documents=1) | self.settings
+        return kind(self.name, settings, len(self.categories))
 
 
 def write(contents: Contents, path: PathLike) -> None:
@@ -76,7 +77,7 @@ def write(contents: Contents, path: PathLike) -> None:
         "settings": contents.settings,
         "text": asdict(contents.text),
         "categories": contents.categories,
-        "held_out": contents.held_out and contents.held_out.to_dict(),
+        "held_out": contents.held_out_scores and contents.held_out_scores.to_dict(),
     }
     arrays: Arrays = {
         "vocabulary": pack_strings(sorted(contents.vocabulary)),
@@ -120,10 +121,10 @@ def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:
         names = [name for name in arrays if name.startswith(f"{prefix}/")]
         return {name.partition("/")[2]: arrays.pop(name) for name in names}
 
-    name, preset, saved = header["model"], header["preset"], header["settings"]
-    settings = networks.settings_for(name, preset, saved, documents=1)
-    if missing := (settings.keys() | {"dimension", "threshold"}) - saved.keys():
-        raise KeyError(min(missing))
+    name, preset = header["model"], header["preset"]
+    if preset not in PRESETS:
+        raise InputError("its preset is not known")
+    settings = _settings(header["settings"], network_class(name))
     categories = header["categories"]
     if not isinstance(categories, list) or not all(isinstance(one, str) for one in categories):
         raise InputError("its categories are not a list of names")
@@ -135,12 +136,14 @@ def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:
         WordVectors.from_arrays(group("vectors")),
         frozenset(unpack_strings(arrays.pop("vocabulary"))),
         categories,
-        [group(number) for number in range(settings["ensemble"])],
+        list(takewhile(bool, map(group, count()))),
         _unpack_history(arrays.pop("history")),
         Scores.from_dict(header["held_out"]) if header["held_out"] else None,
     )
     if contents.vectors.dimension != settings["dimension"]:
         raise InputError("its vectors do not have the stated width")
+    if len(contents.members) != settings.get("ensemble", 1):
+        raise InputError("it does not have the stated number of members")
     for weights in contents.members:
         network = contents.network()
         network.bind(weights, "fp32")  # checks each shape, and allocates nothing
@@ -149,6 +152,16 @@ def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:
         if not all(np.isfinite(weight).all() for weight in weights.values()):
             raise InputError("its weights hold NaN or infinity")
     return contents
+
+
+def _settings(saved: Values, network: type[Network]) -> Values:
+    """Only what prediction needs is required and checked. The rest is a record of training, so
+    settings can come and go without a new format."""
+    known = described(network.SETTINGS, DecodingSettings)
+    needed = checked({name: saved[name] for name in known if known[name][1].predicts}, known)
+    if not all(isinstance(value, str | int | float) for value in saved.values()):
+        raise InputError("a setting is not a plain value")
+    return saved | needed | {"decoding": network.decoding(needed["decoding"])}
 
 
 def _pack_history(history: list[Epoch]) -> Any:

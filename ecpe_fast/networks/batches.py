@@ -1,8 +1,9 @@
-"""Documents as ragged arrays. Clause indices count through the whole batch."""
+"""Documents as ragged arrays. Clause and token indices count through the whole batch."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecpe_fast.arrays import Ints
 from ecpe_fast.layers import Words
@@ -38,3 +39,22 @@ class Labels:
         gold = np.append(np.sort(self.pairs[:, 0] * count + self.pairs[:, 1]), count * count)
         asked = emotions * count + causes
         return np.where((emotions < 0) | (causes < 0), -1, gold[gold.searchsorted(asked)] == asked)
+
+
+@dataclass(slots=True)
+class TokenBatch:
+    """What the phrase network may see."""
+
+    words: Words
+    texts: Ints  # [texts + 1]: offsets into the words
+
+
+@dataclass(slots=True)
+class TokenLabels:
+    """What only its loss may see. A span is (first token, last token + 1)."""
+
+    cues: Ints  # [cues, 2], in order
+    categories: Ints  # [cues]: -1 where it is not known
+    is_exact: NDArray[np.bool_]  # [cues]: False where the cue is only somewhere in its span
+    causes: Ints  # [causes, 2], cue by cue
+    owners: Ints  # [causes]: the cue of each

@@ -1,36 +1,66 @@
-"""The clause classifiers with which every network starts."""
+"""What the networks that answer in clauses share."""
 
-from typing import NamedTuple
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import Annotated, NamedTuple
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.layers import (
-    BiLSTM,
-    ClauseEncoder,
-    Dense,
-    Parameters,
-    Run,
-    dropout,
-    softmax,
-)
+from ecpe_fast.layers import BiLSTM, ClauseEncoder, Dense, Parameters, Run, dropout, softmax
 from ecpe_fast.networks.batches import Batch
-from ecpe_fast.settings import Settings
+from ecpe_fast.networks.categories import Categoriser
+from ecpe_fast.networks.network import Network, NetworkSettings
+from ecpe_fast.settings import About
 
-SIDES = ("emotion", "cause")
+
+class ClauseSettings(NetworkSettings, total=False):
+    shared_encoder: Annotated[
+        bool, About("one clause encoder for emotions and causes", predicts=True)
+    ]
+    clause_dropout: Annotated[float, About("dropout on the clause vectors", 0, 0.99)]
+
+
+@dataclass(slots=True)
+class Evidence:
+    """A network's probabilities for a batch.
+
+    `pairs` is a band, [clauses, 2 * reach + 1]: the score of clause i as the emotion and clause
+    i + j - reach as its cause stands at [i, j]. It is zero where no pair was considered.
+    """
+
+    emotion: Floats  # [clauses]
+    cause: Floats  # [clauses]
+    pairs: Floats
+    candidates: Floats | None = None  # a band: above zero where a first step proposed the pair
+
+
+class ClauseNetwork(Network):
+    categoriser: Categoriser | None = None
+
+    @abstractmethod
+    def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
+        """Pairs that score `floor` or less may be left at zero."""
+
+    def add_categoriser(self, dimension: int, categories: int) -> None:
+        """It trains along with the first stage, but shares no weights with it."""
+        if not categories:
+            return
+        first = self.stages[0]
+        categoriser = self.categoriser = Categoriser(first.parameters, dimension, categories)
+        self.word_layers = [*self.word_layers, categoriser.word_layer]
+        self.stages[0] = replace(first, loss=lambda *on: first.loss(*on) + categoriser.loss(*on))
 
 
 class Encoders:
-    """Clause vectors for the emotion side and the cause side, from an encoder each or one."""
+    """Clause vectors for emotions and for causes, from an encoder each or from one."""
 
-    def __init__(self, parameters: Parameters, settings: Settings, one_mask: bool) -> None:
-        names = ["encoder"] if settings["shared_encoder"] else [f"{side}.encoder" for side in SIDES]
+    def __init__(self, parameters: Parameters, settings: ClauseSettings, one_mask: bool) -> None:
+        names = ["encoder"] if settings["shared_encoder"] else ["emotion.encoder", "cause.encoder"]
         sizes = settings["dimension"], settings["hidden"]
         self.encoders = [ClauseEncoder(parameters, name, *sizes) for name in names]
         self.word_layers = [encoder.lstm.input for encoder in self.encoders]
-        self.word_dropout, self.clause_dropout = (
-            settings["word_dropout"],
-            settings["clause_dropout"],
-        )
+        self.word_dropout = settings["word_dropout"]
+        self.clause_dropout = settings["clause_dropout"]
         self.one_mask = one_mask
 
     def __call__(self, batch: Batch, run: Run) -> tuple[Floats, Floats]:

@@ -1,38 +1,48 @@
 """The Dual-Questioning Attention Network (Sun, Yin and Yu, IJCNN 2021).
 
-It is Inter-EC with weighted losses and another step two, in which a candidate's emotion and its
-cause each question the document around them.
+Step one is Inter-EC: it labels emotion clauses, and with their help cause clauses. In step two,
+each candidate's emotion and its cause question the document around them. Both losses are weighted.
 """
 
-from collections.abc import Callable
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints, expand
 from ecpe_fast.layers import (
+    GLOROT,
     AttentionPooling,
     Dense,
     HeadwiseDense,
     Parameters,
-    Pick,
     Run,
     ScaleShift,
-    Words,
     add,
     concatenate,
+    dropout,
     gather,
     question_attention,
     take,
 )
 from ecpe_fast.networks.batches import Batch
-from ecpe_fast.networks.clauses import SIDES
 from ecpe_fast.networks.recipes import DEFAULT
-from ecpe_fast.networks.two_step import TWO_STEP_PAPER, WEIGHTED, Distances, TwoStep
-from ecpe_fast.settings import Settings
+from ecpe_fast.networks.two_step import (
+    TWO_STEP_PAPER,
+    WEIGHTED,
+    Distances,
+    StepOne,
+    TwoStepNetwork,
+    TwoStepSettings,
+)
+from ecpe_fast.settings import About, Values
 
-_PAPER = Settings(heads=4, pair_epochs=5, pair_batch_size=128, pair_dropout=0.2)
-_DEFAULT = Settings(
+
+class DQANSettings(TwoStepSettings, total=False):
+    heads: Annotated[int, About("DQAN: attention heads", 1, 64, predicts=True)]
+
+
+_PAPER = Values(heads=4, pair_epochs=5, pair_batch_size=128, pair_dropout=0.2)
+_DEFAULT = Values(
     positive_weight=3,
     l2=0,
     reach=10,
@@ -66,57 +76,46 @@ class Question:
         return self.norm(add(self.output(values, run), question, run), run)
 
 
-class DualQuestioning:
-    """The answers to x_e and to x_c, where x_i = [s_i ; P(i - e) ; P(i - c)]."""
-
-    def __init__(self, parameters: Parameters, settings: Settings) -> None:
-        clause_width, heads = 2 * settings["hidden"], settings["heads"]
-        width = clause_width + 2 * Distances.WIDTH
-        self.word_layer = Dense(parameters, "pairs.words", settings["dimension"], clause_width)
-        self.pool = AttentionPooling(parameters, "pairs.pool", clause_width)
-        self.distances = Distances(parameters, settings["reach"])
-        self.norm = ScaleShift(parameters, "pairs.norm", width)
-        self.questions = [Question(parameters, f"pairs.{side}", heads, width) for side in SIDES]
-        self.width = 2 * width
-
-    def encode(self, words: Words, offsets: Ints, run: Run) -> Floats:
-        return self.pool(gather(words.through(self.word_layer, run), run), offsets, run)
-
-    def needs(self, batch: Batch, emotions: Ints, causes: Ints) -> Ints:
-        start, end = self.context(batch, emotions, causes)
-        size = len(batch.clauses)
-        covering = np.bincount(start, minlength=size) - np.bincount(end, minlength=size)
-        return covering.cumsum().nonzero()[0]
-
-    def context(self, batch: Batch, emotions: Ints, causes: Ints) -> tuple[Ints, Ints]:
-        """Where the clauses within reach of both ends of each candidate start and end."""
-        (start, end), reach = batch.bounds(emotions), self.distances.reach
-        return (
-            np.maximum(start, np.maximum(emotions, causes) - reach),
-            np.minimum(end, np.minimum(emotions, causes) + reach + 1),
-        )
-
-    def __call__(
-        self,
-        vectors: Callable[[Ints], Pick],
-        batch: Batch,
-        emotions: Ints,
-        causes: Ints,
-        run: Run,
-    ) -> Floats:
-        start, end = self.context(batch, emotions, causes)
-        i, offsets = expand(start, end)
-        distances = [self.distances(i - at.repeat(end - start)) for at in (emotions, causes)]
-        x = self.norm(take([vectors(i), *distances], run), run)
-        answers = [
-            question(take([(x, offsets[:-1] + at - start)], run), x, offsets, run)
-            for question, at in zip(self.questions, (emotions, causes), strict=True)
-        ]
-        return concatenate(answers, run)
-
-
-class DQAN(TwoStep):
+class DQAN(TwoStepNetwork):
+    SETTINGS = DQANSettings
     PRESETS: ClassVar = {
         "dqan": {"paper": TWO_STEP_PAPER | WEIGHTED | _PAPER, "default": DEFAULT | _DEFAULT}
     }
-    FEATURES = DualQuestioning
+
+    def __init__(self, model: str, settings: DQANSettings, categories: int) -> None:
+        self.settings = settings
+        two, clause_width, heads = Parameters(GLOROT), 2 * settings["hidden"], settings["heads"]
+        width = clause_width + 2 * Distances.WIDTH
+        self.words = Dense(two, "pairs.words", settings["dimension"], clause_width)
+        self.pool = AttentionPooling(two, "pairs.pool", clause_width)
+        self.distances = Distances(two, settings["reach"])
+        self.norm = ScaleShift(two, "pairs.norm", width)
+        self.emotion_question = Question(two, "pairs.emotion", heads, width)
+        self.cause_question = Question(two, "pairs.cause", heads, width)
+        self.label = Dense.head(two, "pairs.label", 2 * width, 2)
+        self.join_steps(StepOne("inter-ec", settings), two, self.words, categories)
+
+    def step_two(self, batch: Batch, emotions: Ints, causes: Ints, run: Run) -> Floats:
+        # A candidate's context is the clauses i of its document within reach of both its ends.
+        (start, end), reach = batch.bounds(emotions), self.settings["reach"]
+        start = np.maximum(start, np.maximum(emotions, causes) - reach)
+        end = np.minimum(end, np.minimum(emotions, causes) + reach + 1)
+        i, contexts = expand(start, end)
+
+        # s_i = attention pooling over a linear map of the words, once for each clause.
+        clauses = np.bincount(i).nonzero()[0]
+        words, offsets = batch.words.take(batch.clauses, clauses)
+        words = words.dropped(self.settings["pair_word_dropout"], run)
+        s = self.pool(gather(words.through(self.words, run), run), offsets, run)
+
+        # x_i = [s_i ; P(i - e) ; P(i - c)]
+        p_e, p_c = (self.distances(i - at.repeat(end - start), run) for at in (emotions, causes))
+        x = self.norm(take([(s, clauses.searchsorted(i)), p_e, p_c], run), run)
+
+        # x_e and x_c each ask a question of all the x_i.
+        answers = [
+            question(take([(x, contexts[:-1] + at - start)], run), x, contexts, run)
+            for question, at in [(self.emotion_question, emotions), (self.cause_question, causes)]
+        ]
+        both = dropout(concatenate(answers, run), self.settings["pair_dropout"], run)
+        return self.label(both, run)

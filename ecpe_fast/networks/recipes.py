@@ -1,11 +1,9 @@
-"""The settings that the presets of all networks share."""
+"""The settings that the presets of the clause networks share."""
 
-import math
-
-from ecpe_fast.settings import Settings
+from ecpe_fast.settings import Values
 
 # All the data, the last epoch and argmax labels.
-PAPER = Settings(
+PAPER = Values(
     hidden=100,
     shared_encoder=False,
     ensemble=1,
@@ -20,8 +18,8 @@ PAPER = Settings(
     threshold=0.5,
 )
 
-# It has no threshold, so that one is chosen on validation data, and `schedule` completes it.
-DEFAULT = Settings(
+# It has no threshold, so that one is chosen on validation data.
+DEFAULT = Values(
     hidden=64,
     shared_encoder=True,
     ensemble=1,
@@ -36,15 +34,3 @@ DEFAULT = Settings(
     emotion_free=0.2,
     held_out=0.1,
 )
-
-
-def schedule(documents: int) -> Settings:
-    """How long to train on this many documents, for presets that leave it open.
-
-    35 epochs, but at least 1,000 steps for a small corpus, and fewer epochs for a large one.
-    """
-    batch_size = 16 if documents <= 10_000 else 32
-    enough = math.ceil(1000 / math.ceil(documents / batch_size))
-    return Settings(
-        epochs=max(enough, min(35, max(6, 400_000 // documents))), batch_size=batch_size
-    )

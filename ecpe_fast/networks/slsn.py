@@ -3,7 +3,8 @@
 E-net finds emotion clauses and searches around each for its causes. C-net mirrors it.
 """
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,19 +16,37 @@ from ecpe_fast.layers import (
     Dense,
     Parameters,
     Run,
+    anchored_window,
     cross_entropy,
     softmax,
     window_attention,
 )
 from ecpe_fast.networks.batches import Batch, Labels
-from ecpe_fast.networks.clauses import SIDES, Classified, ClauseClassifier, Encoders
-from ecpe_fast.networks.network import Evidence, Network, Stage
+from ecpe_fast.networks.clauses import (
+    Classified,
+    ClauseClassifier,
+    ClauseNetwork,
+    ClauseSettings,
+    Encoders,
+    Evidence,
+)
+from ecpe_fast.networks.network import Stage
 from ecpe_fast.networks.recipes import DEFAULT, PAPER
-from ecpe_fast.settings import Settings
+from ecpe_fast.settings import About, Values
 
-_BOTH = Settings(alpha=0.6, positive_weight=5)
-_DEFAULT = Settings(radius=4, anchored=True, beta=0.5, candidate_threshold=0.2, decoding="mean")
-_PAPER = Settings(
+
+class SLSNSettings(ClauseSettings, total=False):
+    radius: Annotated[int, About("SLSN: clauses searched on each side", 0, 100, predicts=True)]
+    anchored: Annotated[
+        bool, About("SLSN: search plain windows, with no attention over them", predicts=True)
+    ]
+    alpha: Annotated[float, About("SLSN: the emotion subnetwork's share of the loss")]
+    beta: Annotated[float, About("SLSN: the clause labels' share of a subnetwork's loss")]
+
+
+_BOTH = Values(alpha=0.6, positive_weight=5)
+_DEFAULT = Values(radius=4, anchored=True, beta=0.5, candidate_threshold=0.2, decoding="mean")
+_PAPER = Values(
     radius=2,
     anchored=False,
     beta=0.8,
@@ -39,31 +58,41 @@ _PAPER = Settings(
     decoding="U",
 )
 
-# The subnetworks that each decoding asks: 0 is E-net, and 1 is C-net.
-_SEARCHED = {"E": (0,), "C": (1,), "I": (0, 1), "U": (0, 1), "mean": (0, 1)}
+
+class Search(NamedTuple):
+    anchors: Ints  # [anchors, 1]: the clauses that were searched around
+    places: Ints  # [anchors, window]: the clause at each place, or -1 outside the document
+    logits: Floats  # [anchors * window, 2]: is that clause the anchor's partner?
 
 
 class LocalSearcher:
     """Which clauses in the window around each anchor are its partners."""
 
-    def __init__(self, parameters: Parameters, side: str, settings: Settings) -> None:
-        hidden = settings["hidden"]
-        self.lstm = BiLSTM(parameters, f"{side}.search", 2 * hidden, hidden)
-        self.partner = Dense.head(parameters, f"{side}.partner", 2 * hidden, 2)
-        self.radius, self.anchored = settings["radius"], settings["anchored"]
+    def __init__(self, parameters: Parameters, name: str, settings: SLSNSettings) -> None:
+        hidden, self.radius = settings["hidden"], settings["radius"]
+        self.window = anchored_window if settings["anchored"] else window_attention
+        self.lstm = BiLSTM(parameters, f"{name}.search", 2 * hidden, hidden)
+        self.partner = Dense.head(parameters, f"{name}.partner", 2 * hidden, 2)
 
     def __call__(
-        self, own: Floats, other: Floats, anchors: Ints, batch: Batch, run: Run
-    ) -> tuple[Floats, Ints]:
-        """Logits [anchors * window, 2], and the clause at each place [anchors, window] or -1."""
-        q, places = window_attention(
-            own, other, batch.documents, anchors, self.radius, run, self.anchored
-        )
-        windows = np.arange(0, len(q) + 1, places.shape[1])
-        return self.partner(self.lstm(q, windows, run), run), places
+        self, own: Classified, other: Classified, gate: float, documents: Ints, run: Run
+    ) -> Search:
+        anchors, size = own.above(gate), 2 * self.radius + 1
+        if not (len(anchors) or run.tape):  # most texts have no emotion
+            return Search(anchors[:, None], anchors.reshape(0, size), own.logits[:0])
+        q, places = self.window(own.states, other.states, documents, anchors, self.radius, run)
+        o = self.lstm(q, np.arange(0, len(q) + 1, size), run)
+        return Search(anchors[:, None], places, self.partner(o, run))
 
 
-class SLSN(Network):
+class Outputs(NamedTuple):
+    emotion: Classified
+    cause: Classified
+    local_causes: Search  # around each emotion
+    local_emotions: Search  # around each cause
+
+
+class SLSN(ClauseNetwork):
     """Decodings: E or C (one subnetwork's pairs), I (both's), U (either's), and mean.
 
     For the first four, a subnetwork's score is the lesser of P(anchor) and P(partner), so that
@@ -71,63 +100,64 @@ class SLSN(Network):
     anchor under `candidate_threshold`, which would add next to nothing, is not searched.
     """
 
+    SETTINGS = SLSNSettings
     PRESETS: ClassVar = {
-        "slsn": {
-            "paper": PAPER | _BOTH | _PAPER,
-            "default": DEFAULT | _BOTH | _DEFAULT,
-        }
+        "slsn": {"paper": PAPER | _BOTH | _PAPER, "default": DEFAULT | _BOTH | _DEFAULT}
     }
-    DECODINGS = tuple(_SEARCHED)
+    DECODINGS = ("E", "C", "I", "U", "mean")
 
-    def __init__(self, model: str, settings: Settings) -> None:
+    def __init__(self, model: str, settings: SLSNSettings, categories: int) -> None:
         self.settings = settings
         parameters, hidden = Parameters(PYTORCH), settings["hidden"]
         self.encoders = Encoders(parameters, settings, one_mask=False)
-        self.classifiers = [ClauseClassifier(parameters, s, 2 * hidden, hidden) for s in SIDES]
-        self.searchers = [LocalSearcher(parameters, s, settings) for s in SIDES]
+        self.emotion_classifier = ClauseClassifier(parameters, "emotion", 2 * hidden, hidden)
+        self.cause_classifier = ClauseClassifier(parameters, "cause", 2 * hidden, hidden)
+        self.cause_searcher = LocalSearcher(parameters, "emotion", settings)  # E-net's
+        self.emotion_searcher = LocalSearcher(parameters, "cause", settings)  # C-net's
         self.word_layers = self.encoders.word_layers
-        schedule = settings["epochs"], settings["batch_size"], settings["learning_rate"]
-        self.stages = [Stage(parameters, self.loss, *schedule)]
+        self.stages = [Stage(parameters, self.loss)]
+        self.add_categoriser(settings["dimension"], categories)
 
-    def classify(self, batch: Batch, run: Run) -> list[Classified]:
-        return [
-            classifier(clauses, batch.documents, run)
-            for classifier, clauses in zip(self.classifiers, self.encoders(batch, run), strict=True)
-        ]
+    def forward(self, batch: Batch, run: Run, gate: float) -> Outputs:
+        """A clause is an anchor if its probability passes `gate`."""
+        s_e, s_c = self.encoders(batch, run)
+        emotion = self.emotion_classifier(s_e, batch.documents, run)
+        cause = self.cause_classifier(s_c, batch.documents, run)
+        local_causes = self.cause_searcher(emotion, cause, gate, batch.documents, run)
+        local_emotions = self.emotion_searcher(cause, emotion, gate, batch.documents, run)
+        return Outputs(emotion, cause, local_causes, local_emotions)
 
     def loss(self, batch: Batch, labels: Labels, run: Run) -> float:
         """α (β L_e + (1-β) L_lc) + (1-α) (β L_c + (1-β) L_le)"""
-        alpha, beta = self.settings["alpha"], self.settings["beta"]
+        a, b = self.settings["alpha"], self.settings["beta"]
         eta = (1, self.settings["positive_weight"])
-        sides = self.classify(batch, run)
-        total = 0.0
-        for side, (share, gold) in enumerate([(alpha, labels.emotion), (1 - alpha, labels.cause)]):
-            own, other = sides[side], sides[1 - side]
-            total += cross_entropy(own.logits, gold, run, scale=share * beta, class_weights=eta)
-            anchors = own.above(0.5)
-            logits, places = self.searchers[side](own.states, other.states, anchors, batch, run)
-            ends = (anchors[:, None], places) if side == 0 else (places, anchors[:, None])
-            partners = labels.are_pairs(*ends).ravel()
-            total += cross_entropy(logits, partners, run, scale=share * (1 - beta))
-        return total
+        e, c, lc, le = self.forward(batch, run, gate=0.5)
+        are_causes = labels.are_pairs(lc.anchors, lc.places).ravel()
+        are_emotions = labels.are_pairs(le.places, le.anchors).ravel()
+        return (
+            cross_entropy(e.logits, labels.emotion, run, scale=a * b, class_weights=eta)
+            + cross_entropy(lc.logits, are_causes, run, scale=a * (1 - b))
+            + cross_entropy(c.logits, labels.cause, run, scale=(1 - a) * b, class_weights=eta)
+            + cross_entropy(le.logits, are_emotions, run, scale=(1 - a) * (1 - b))
+        )
 
     def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
-        sides = emotion, cause = self.classify(batch, run)
         mean = decoding == "mean"
-        bands = []
-        for side in _SEARCHED[decoding]:
-            own, other = sides[side], sides[1 - side]
-            anchors = own.above(self.settings["candidate_threshold"] if mean else floor)
-            if not len(anchors):
-                bands.append(
-                    np.zeros((len(own.states), 2 * self.settings["radius"] + 1), np.float32)
-                )
-                continue
-            logits, places = self.searchers[side](own.states, other.states, anchors, batch, run)
-            partners = softmax(logits, run)[:, 1]
-            bands.append(_native.window_band(own.positive, partners, places, mean, side == 1))
-        if mean:
-            pairs = (bands[0] + bands[1]) / 2
-        else:
-            pairs = (np.minimum if decoding == "I" else np.maximum)(bands[0], bands[-1])
-        return Evidence(emotion.positive, cause.positive, pairs)
+        gate = self.settings["candidate_threshold"] if mean else floor
+        emotion, cause, local_causes, local_emotions = self.forward(batch, run, gate)
+
+        def band(own: Classified, search: Search, mirrored: bool) -> Floats:
+            partners = softmax(search.logits, run)[:, 1]
+            return _native.window_band(own.positive, partners, search.places, mean, mirrored)
+
+        e, c = band(emotion, local_causes, False), band(cause, local_emotions, True)
+        return Evidence(emotion.positive, cause.positive, _COMBINED[decoding](e, c))
+
+
+_COMBINED: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "E": lambda e, c: e,
+    "C": lambda e, c: c,
+    "I": np.minimum,
+    "U": np.maximum,
+    "mean": lambda e, c: (e + c) / 2,
+}

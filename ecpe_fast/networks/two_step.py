@@ -1,36 +1,55 @@
-"""The two-step family (Xia and Ding, ACL 2019): Indep, Inter-CE, Inter-EC and their -W forms.
+"""What the two-step models share (Xia and Ding, ACL 2019).
 
-Step one labels emotion and cause clauses. Step two judges each (emotion, cause) candidate.
+Step one labels emotion and cause clauses. Each likely emotion with each likely cause is a
+candidate, which step two judges. A model gives its step one's wiring, and its own step two.
 """
 
-from collections.abc import Callable, Mapping
-from typing import ClassVar, Protocol
+from abc import abstractmethod
+from typing import Annotated
 
 import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints, expand
 from ecpe_fast.layers import (
     GLOROT,
-    ClauseEncoder,
     Dense,
+    Embedding,
     Parameters,
     Pick,
     Run,
-    Words,
     concatenate,
     cross_entropy,
-    dropout,
-    normal,
     softmax,
-    take,
 )
 from ecpe_fast.networks.batches import Batch, Labels
-from ecpe_fast.networks.clauses import SIDES, Classified, ClauseClassifier, Encoders
-from ecpe_fast.networks.network import Evidence, Network, Stage
+from ecpe_fast.networks.clauses import (
+    Classified,
+    ClauseClassifier,
+    ClauseNetwork,
+    ClauseSettings,
+    Encoders,
+    Evidence,
+)
+from ecpe_fast.networks.network import Schedule, Stage
 from ecpe_fast.networks.recipes import PAPER
-from ecpe_fast.settings import Settings
+from ecpe_fast.settings import About, Values
 
-TWO_STEP_PAPER = PAPER | Settings(
+
+class TwoStepSettings(ClauseSettings, total=False):
+    reach: Annotated[
+        int, About("two-step: most clauses from an emotion to its cause", 0, 1000, predicts=True)
+    ]
+    l2: Annotated[float, About("two-step: L2 penalty on the softmax layers", 0, 100)]
+    pair_epochs: Annotated[int, About("step two: passes over the candidates", 1, 100_000)]
+    pair_batch_size: Annotated[int, About("step two: candidates in a batch", 1, 100_000)]
+    pair_learning_rate: Annotated[float, About("step two: Adam's learning rate", 0, 1e30)]
+    pair_word_dropout: Annotated[float, About("step two: dropout on the word vectors", 0, 0.99)]
+    pair_dropout: Annotated[float, About("step two: dropout before the softmax layer", 0, 0.99)]
+    pair_weight: Annotated[float, About("step two: loss weight of true pairs", 0, 1000)]
+    non_pair_weight: Annotated[float, About("step two: loss weight of other candidates", 0, 1000)]
+
+
+TWO_STEP_PAPER = PAPER | Values(
     epochs=15,
     clip_norm=0,
     word_dropout=0.2,
@@ -48,7 +67,7 @@ TWO_STEP_PAPER = PAPER | Settings(
     non_pair_weight=1,
     decoding="pair",
 )
-WEIGHTED = Settings(positive_weight=3, non_pair_weight=2.5)
+WEIGHTED = Values(positive_weight=3, non_pair_weight=2.5)
 
 _CANDIDATES_AT_ONCE = 256  # bounds prediction's memory
 
@@ -59,128 +78,47 @@ class Distances:
     WIDTH = 50
 
     def __init__(self, parameters: Parameters, reach: int) -> None:
-        shape = 2 * reach + 1, self.WIDTH
-        self.table = parameters.add("pairs.distances", shape, normal(0.1), fixed=True)
+        self.rows = Embedding(parameters, "pairs.distances", 2 * reach + 1, self.WIDTH, fixed=True)
         self.reach = reach
 
-    def __call__(self, distances: Ints) -> Pick:
-        return self.table.value, distances + self.reach
+    def __call__(self, distances: Ints, run: Run) -> Pick:
+        return self.rows(distances + self.reach, run)
 
 
-class PairFeatures(Protocol):
-    """What step two's softmax layer sees of each candidate."""
+class StepOne:
+    """In `inter-ec` the emotion probabilities join the cause classifier's input. In `inter-ce`
+    it is the other way round, and in `indep` neither."""
 
-    width: int
-    word_layer: Dense
-
-    def __init__(self, parameters: Parameters, settings: Settings) -> None: ...
-
-    def encode(self, words: Words, offsets: Ints, run: Run) -> Floats:
-        """A vector for each clause, which all candidates share."""
-
-    def needs(self, batch: Batch, emotions: Ints, causes: Ints) -> Ints:
-        """The clauses whose vectors these candidates use."""
-
-    def __call__(
-        self,
-        vectors: Callable[[Ints], Pick],
-        batch: Batch,
-        emotions: Ints,
-        causes: Ints,
-        run: Run,
-    ) -> Floats:
-        """[candidates, width]. `vectors` gives the vectors of any needed clauses."""
-
-
-class BothClauses:
-    """[s_e ; s_c ; P(c - e)]"""
-
-    def __init__(self, parameters: Parameters, settings: Settings) -> None:
-        sizes = settings["dimension"], settings["hidden"]
-        self.encoder = ClauseEncoder(parameters, "pairs.encoder", *sizes)
-        self.distances = Distances(parameters, settings["reach"])
-        self.width = 4 * settings["hidden"] + Distances.WIDTH
-        self.word_layer = self.encoder.lstm.input
-
-    def encode(self, words: Words, offsets: Ints, run: Run) -> Floats:
-        return self.encoder(words, offsets, run)
-
-    def needs(self, batch: Batch, emotions: Ints, causes: Ints) -> Ints:
-        return np.union1d(emotions, causes)
-
-    def __call__(
-        self,
-        vectors: Callable[[Ints], Pick],
-        batch: Batch,
-        emotions: Ints,
-        causes: Ints,
-        run: Run,
-    ) -> Floats:
-        return take([vectors(emotions), vectors(causes), self.distances(causes - emotions)], run)
-
-
-class TwoStep(Network):
-    """Decodings: `pair` scores with step two's probability, `joint` with both steps'."""
-
-    PRESETS: ClassVar[Mapping[str, Mapping[str, Settings]]] = {
-        wiring + suffix: {"paper": TWO_STEP_PAPER | weights}
-        for suffix, weights in [("", Settings()), ("-w", WEIGHTED)]
-        for wiring in ("indep", "inter-ce", "inter-ec")
-    }
-    DECODINGS = ("pair", "joint")
-    FEATURES: ClassVar[type[PairFeatures]] = BothClauses
-
-    def __init__(self, model: str, settings: Settings) -> None:
-        self.settings = settings
-        hidden = settings["hidden"]
-        # The side whose probabilities join the other side's input: 0 for emotions, 1 for causes.
-        self.leader = {"indep": None, "inter-ce": 1}.get(model.removesuffix("-w"), 0)
-
-        one = Parameters(GLOROT)
-        self.encoders = Encoders(one, settings, one_mask=True)
-        self.classifiers = [
-            ClauseClassifier(one, name, 2 * hidden + 2 * (self.leader == 1 - side), hidden)
-            for side, name in enumerate(SIDES)
-        ]
-
-        two = Parameters(GLOROT)
-        self.features = self.FEATURES(two, settings)
-        self.judge = Dense.head(two, "pairs.label", self.features.width, 2)
-
-        self.word_layers = [*self.encoders.word_layers, self.features.word_layer]
-        first = settings["epochs"], settings["batch_size"], settings["learning_rate"]
-        second = (
-            settings["pair_epochs"],
-            settings["pair_batch_size"],
-            settings["pair_learning_rate"],
+    def __init__(self, wiring: str, settings: TwoStepSettings) -> None:
+        self.wiring, self.settings = wiring, settings
+        self.parameters, hidden = Parameters(GLOROT), settings["hidden"]
+        self.encoders = Encoders(self.parameters, settings, one_mask=True)
+        self.emotion, self.cause = (
+            ClauseClassifier(self.parameters, name, 2 * hidden + 2 * (wiring == fed_in), hidden)
+            for name, fed_in in [("emotion", "inter-ce"), ("cause", "inter-ec")]
         )
-        self.stages = [
-            Stage(one, self.step_one_loss, *first),
-            Stage(two, self.step_two_loss, *second, propose=self.propose),
-        ]
 
-    def step_one(self, batch: Batch, run: Run) -> tuple[Classified, Classified]:
-        clauses = self.encoders(batch, run)
-        first = self.leader or 0
-        led = self.classifiers[first](clauses[first], batch.documents, run)
-        inputs = clauses[1 - first]
-        if self.leader is not None:
-            inputs = concatenate([inputs, led.probabilities], run)
-        followed = self.classifiers[1 - first](inputs, batch.documents, run)
-        return (led, followed) if first == 0 else (followed, led)
+    def __call__(self, batch: Batch, run: Run) -> tuple[Classified, Classified]:
+        (s_e, s_c), documents = self.encoders(batch, run), batch.documents
+        if self.wiring == "inter-ce":
+            cause = self.cause(s_c, documents, run)
+            return self.emotion(concatenate([s_e, cause.probabilities], run), documents, run), cause
+        emotion = self.emotion(s_e, documents, run)
+        if self.wiring == "inter-ec":
+            s_c = concatenate([s_c, emotion.probabilities], run)
+        return emotion, self.cause(s_c, documents, run)
 
-    def step_one_loss(self, batch: Batch, labels: Labels, run: Run) -> float:
-        sides = self.step_one(batch, run)
-        weights = (1, self.settings["positive_weight"])
-        total = 0.0
-        for side, gold in enumerate([labels.emotion, labels.cause]):
-            logits = sides[side].logits
-            total += cross_entropy(logits, gold, run, class_weights=weights, divisor=len(gold))
-            total += self.classifiers[side].label.l2_loss(self.settings["l2"])
+    def loss(self, batch: Batch, labels: Labels, run: Run) -> float:
+        weights, total = (1, self.settings["positive_weight"]), 0.0
+        for classifier, found, gold in zip(
+            (self.emotion, self.cause), self(batch, run), (labels.emotion, labels.cause), strict=True
+        ):
+            total += cross_entropy(found.logits, gold, run, class_weights=weights, divisor=len(gold))
+            total += classifier.label.l2_loss(self.settings["l2"])
         return total
 
     def propose(self, batch: Batch, run: Run) -> Ints:
-        return np.stack(self.candidates(batch, *self.step_one(batch, run)), 1)
+        return np.stack(self.candidates(batch, *self(batch, run)), 1)
 
     def candidates(self, batch: Batch, emotion: Classified, cause: Classified) -> tuple[Ints, Ints]:
         """Each likely emotion with each likely cause of its document that is within reach."""
@@ -191,44 +129,50 @@ class TwoStep(Network):
         last = causes.searchsorted(np.minimum(end, emotions + reach + 1))
         return emotions.repeat(last - first), causes[expand(first, last)[0]]
 
-    def step_two(
-        self, batch: Batch, emotions: Ints, causes: Ints, run: Run
-    ) -> Callable[[slice], Floats]:
-        """Encodes the needed clauses once, and returns the logits of any slice of candidates."""
-        needed = self.features.needs(batch, emotions, causes)
-        words, offsets = batch.words.take(batch.clauses, needed)
-        words = words.dropped(self.settings["pair_word_dropout"], run)
-        encoded = self.features.encode(words, offsets, run)
 
-        def vectors(clauses: Ints) -> Pick:
-            return encoded, needed.searchsorted(clauses)
+class TwoStepNetwork(ClauseNetwork):
+    """Decodings: `pair` scores with step two's probability, `joint` with both steps'."""
 
-        def logits(part: slice) -> Floats:
-            features = self.features(vectors, batch, emotions[part], causes[part], run)
-            return self.judge(dropout(features, self.settings["pair_dropout"], run), run)
+    DECODINGS = ("pair", "joint")
 
-        return logits
+    label: Dense  # step two's softmax layer
+
+    @abstractmethod
+    def step_two(self, batch: Batch, emotions: Ints, causes: Ints, run: Run) -> Floats:
+        """The candidates' logits: [candidates, 2]."""
+
+    def join_steps(self, one: StepOne, two: Parameters, word_layer: Dense, categories: int) -> None:
+        self.step_one, settings = one, one.settings
+        self.word_layers = [*one.encoders.word_layers, word_layer]
+        schedule = Schedule(
+            settings["pair_epochs"], settings["pair_batch_size"], settings["pair_learning_rate"]
+        )
+        self.stages = [
+            Stage(one.parameters, one.loss),
+            Stage(two, self.step_two_loss, schedule, one.propose),
+        ]
+        self.add_categoriser(settings["dimension"], categories)
 
     def step_two_loss(self, batch: Batch, labels: Labels, run: Run) -> float:
-        emotions, causes = labels.candidates.T
-        return self.judge.l2_loss(self.settings["l2"]) + cross_entropy(
-            self.step_two(batch, emotions, causes, run)(slice(None)),
+        settings, (emotions, causes) = self.step_one.settings, labels.candidates.T
+        return self.label.l2_loss(settings["l2"]) + cross_entropy(
+            self.step_two(batch, emotions, causes, run),
             labels.are_pairs(emotions, causes),
             run,
-            class_weights=(self.settings["non_pair_weight"], self.settings["pair_weight"]),
+            class_weights=(settings["non_pair_weight"], settings["pair_weight"]),
             divisor=2 * len(emotions),
         )
 
     def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
         emotion, cause = self.step_one(batch, run)
         is_emotion, is_cause = emotion.positive, cause.positive
-        emotions, causes = self.candidates(batch, emotion, cause)
-        reach = min(self.settings["reach"], int(np.diff(batch.documents).max()))
+        emotions, causes = self.step_one.candidates(batch, emotion, cause)
+        reach = min(self.step_one.settings["reach"], int(np.diff(batch.documents).max()))
         pairs, proposed = np.zeros((2, len(is_emotion), 2 * reach + 1), np.float32)
         if len(emotions):
-            logits = self.step_two(batch, emotions, causes, run)
             starts = range(0, len(emotions), _CANDIDATES_AT_ONCE)
-            judged = [logits(slice(start, start + _CANDIDATES_AT_ONCE)) for start in starts]
+            parts = (slice(start, start + _CANDIDATES_AT_ONCE) for start in starts)
+            judged = [self.step_two(batch, emotions[part], causes[part], run) for part in parts]
             scores = softmax(np.concatenate(judged), run)[:, 1]
             if decoding == "joint":
                 scores = scores * is_emotion[emotions] * is_cause[causes]

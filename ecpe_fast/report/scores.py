@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from ecpe_fast.analysis.scores import Score, Scores
+from ecpe_fast.analysis.scores import Score
+from ecpe_fast.analysis.scores import Scores
 
 _FARTHEST = 3  # pairs this far apart, or farther, share a row
 

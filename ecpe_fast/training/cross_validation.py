@@ -13,14 +13,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecpe_fast.analysis.scores import Documents, Scores, documents_in, score
+from ecpe_fast.analysis.scoring import Documents
+from ecpe_fast.analysis.scores import Scores
+from ecpe_fast.analysis.scoring import documents_in
+from ecpe_fast.analysis.scoring import score
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import read
 from ecpe_fast.inference.parsing import Text
 from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.model import Model
-from ecpe_fast.settings import Settings, checked
+from ecpe_fast.settings import checked
+from ecpe_fast.training.settings import Settings, descriptions
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.training.run import train
@@ -106,9 +110,10 @@ def cross_validate(
     seeds: Iterable[int] = (0,),
     best_test_epoch: bool = False,
     executor: Executor | None = None,
-    model: str = "slsn",
-    preset: str = "default",
-    vectors: VectorSource = "corpus",
+    model: str | None = None,
+    preset: str | None = None,
+    init: Model | PathLike | None = None,
+    vectors: VectorSource | None = None,
     unlabelled: Iterable[Text] | PathLike = (),
     validation: Documents | None = None,
     threads: int | None = None,
@@ -127,7 +132,7 @@ def cross_validate(
         executor: Runs the folds, in threads, processes or on a cluster. Results are the same.
             Each fold then takes one thread, unless `threads` says otherwise.
     """
-    checked(settings)
+    checked(settings, descriptions())
     if executor is not None and not hasattr(executor, "submit"):
         raise InputError("executor must be a concurrent.futures.Executor")
     if isinstance(seeds, str) or not isinstance(seeds, Iterable) or not (seeds := list(seeds)):
@@ -140,6 +145,7 @@ def cross_validate(
         train,
         model=model,
         preset=preset,
+        init=init,
         vectors=vectors,
         unlabelled=list(unlabelled) if isinstance(unlabelled, Iterator) else unlabelled,
         validation=None if validation is None else documents_in(validation),

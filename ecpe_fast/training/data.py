@@ -1,13 +1,14 @@
 """Sorting a user's documents into training, validation and unlabelled text."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from numbers import Integral
 
 import numpy as np
 
-from ecpe_fast.analysis.scores import Documents, documents_in
+from ecpe_fast.analysis.scoring import Documents
+from ecpe_fast.analysis.scoring import documents_in
 from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
@@ -16,11 +17,11 @@ from ecpe_fast.inference.parsing import ParsedText, Text
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.text import TextSettings
 
-MOST_CATEGORIES = 1000
+MAX_CATEGORIES = 1000
 
 # Fewer held-out documents than this say too little to choose anything by.
-_FEWEST_HELD_OUT = 5
-_MOST_HELD_OUT = 2000
+_MIN_HELD_OUT = 5
+_MAX_HELD_OUT = 2000
 
 
 class TrainingData:
@@ -28,61 +29,59 @@ class TrainingData:
 
     Attributes:
         training: The labelled documents to fit.
-        words: Of each clause of each of those.
         validation: Given or held out; may be empty.
-        unlabelled: How many texts only feed the vectors.
-        sentences: The words of each training and unlabelled text.
     """
 
     def __init__(
         self,
-        documents: Documents,
+        given: list[Document],
         validation: Documents | None,
-        unlabelled: Iterable[Text] | PathLike,
-        held_out: float,
+        held_out_share: float,
         seed: int,
+        name: str = "",
     ) -> None:
-        given = documents_in(documents)
+        """`name` is the file's, for messages."""
         labelled = [one for one in given if one.pairs is not None and one.clauses]
         if not any(one.pairs for one in labelled):
-            name = f"{documents}: " if isinstance(documents, str | os.PathLike) else ""
             raise InputError(
-                f"{name}no labels to train on: of {len(given):,} documents, "
+                f"{name and f'{name}: '}no labels to train on: of {len(given):,} documents, "
                 f"{len(labelled):,} are labelled and none has a pair"
             )
         if validation is None:
-            self.training, self.validation = _split(labelled, held_out, seed)
+            self.training, self.validation = _split(labelled, held_out_share, seed)
         else:
             self.training = labelled
             self.validation = [one for one in documents_in(validation) if one.pairs is not None]
             if not self.validation:
                 raise InputError("the validation data has no labelled documents")
 
-        self.text = TextSettings.infer(self.training)
-        self.words = [self.text.words(one.clauses, one.segmented) for one in self.training]
+        self._unlabelled = [one for one in given if one.pairs is None]
+
+    def sentences(
+        self, unlabelled: Iterable[Text] | PathLike, words_of: Callable[[Text], Iterable[str]]
+    ) -> list[list[str]]:
+        """The words of each training text, and then of each unlabelled one."""
         if isinstance(unlabelled, str | os.PathLike):
             unlabelled = (record.content for record in stream(unlabelled))
         elif not isinstance(unlabelled, Iterable):
             raise InputError("unlabelled must be a file's path or a list of texts")
-        texts = chain((one for one in given if one.pairs is None), unlabelled)
-        every = chain(self.words, (ParsedText(text, self.text).words for text in texts))
         spellings: dict[str, str] = {}  # one string for each word, however often it appears
-        self.sentences = [
-            [spellings.setdefault(word, word) for clause in clauses for word in clause]
-            for clauses in every
+        sentences = [
+            [spellings.setdefault(word, word) for word in words_of(text)]
+            for text in chain(self.training, self._unlabelled, unlabelled)
         ]
-        self.unlabelled = len(self.sentences) - len(self.training)
-        self.vocabulary = frozenset(spellings)
-        if not any(self.sentences[: len(self.training)]):
+        if not any(sentences[: len(self.training)]):
             raise InputError("the training documents have no words")
+        return sentences
 
     def categories(self) -> list[str]:
         """The ones to learn: a label's first, where it has several."""
         labels = {label for one in self.training for label in one.emotions.values()}
+        labels.update(s.category for one in self.training for s in one.spans or () if s.category)
         names = sorted({categories_in(label)[0] for label in labels})
-        if len(names) > MOST_CATEGORIES:
+        if len(names) > MAX_CATEGORIES:
             raise InputError(
-                f"there are {len(names):,} categories; the limit is {MOST_CATEGORIES:,}"
+                f"there are {len(names):,} categories; the limit is {MAX_CATEGORIES:,}"
             )
         return names
 
@@ -97,8 +96,8 @@ def _split(
     documents: list[Document], share: float, seed: int
 ) -> tuple[list[Document], list[Document]]:
     """Hold out a share of the documents with a pair, and the same share of those without."""
-    count = min(round(share * len(documents)), _MOST_HELD_OUT)
-    if count < _FEWEST_HELD_OUT:
+    count = min(round(share * len(documents)), _MAX_HELD_OUT)
+    if count < _MIN_HELD_OUT:
         return documents, []
     shuffled = np.random.default_rng(seed).permutation(len(documents)).tolist()
     shuffled.sort(key=lambda at: not documents[at].pairs)

@@ -17,7 +17,7 @@ from ecpe_fast.text import TextSettings
 
 Clause = TypeVar("Clause")
 
-MOST_JOINED = 10
+MAX_JOINED = 10
 
 
 @dataclass(slots=True)
@@ -68,7 +68,7 @@ def epoch_of(
     pool = shuffled(pool)
     groups, at, end = [], 0, round(joined * len(pool))
     while at < end:
-        size = min(int(random.integers(2, MOST_JOINED + 1)), end - at)
+        size = min(int(random.integers(2, MAX_JOINED + 1)), end - at)
         groups.append(join(pool[at : at + size]))
         at += size
     return shuffled(groups + pool[end:])
@@ -88,5 +88,5 @@ def ordinary_forms(
             Document(e.clauses, e.pairs, e.emotions, segmented=True) for e in examples if e.clauses
         ]
 
-    joined = [join(plain[at : at + MOST_JOINED]) for at in range(0, len(plain), MOST_JOINED)]
+    joined = [join(plain[at : at + MAX_JOINED]) for at in range(0, len(plain), MAX_JOINED)]
     return written(plain), written(joined), written([cut(one) for one in plain if one.pairs])

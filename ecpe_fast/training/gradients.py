@@ -9,36 +9,36 @@ import numpy as np
 
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers import Run, Tape, WordsAsVectors
-from ecpe_fast.networks.batches import Batch
+from ecpe_fast.networks.batches import Batch, TokenBatch
 from ecpe_fast.networks.network import Loss
-from ecpe_fast.training.corpus import Lesson
+from ecpe_fast.training.corpus import Minibatch
 
 
 def backpropagate(
-    loss: Loss, lesson: Lesson, nudge: float, random: np.random.Generator, threads: int
+    loss: Loss, minibatch: Minibatch, noise: float, random: np.random.Generator, threads: int
 ) -> float:
     """Returns the loss on the batch as it is.
 
-    With a `nudge`, the batch goes through again with each document's word vectors moved in the
+    With `noise`, the batch goes through again with each document's word vectors moved in the
     direction that raises the loss fastest (adversarial training). The whole move is
-    `nudge` times as long as one word's vector: a fixed length would drown narrow vectors.
+    `noise` times as long as one word's vector: a fixed length would drown narrow vectors.
     """
 
-    def one_pass(batch: Batch, *watched: Floats) -> tuple[float, list[Floats]]:
+    def one_pass(batch: Batch | TokenBatch, *watched: Floats) -> tuple[float, list[Floats]]:
         tape = Tape()
         for x in watched:
             tape.watch(x)
-        value = loss(batch, lesson.labels, Run(threads, tape, random))
+        value = loss(batch, minibatch.labels, Run(threads, tape, random))
         return value, tape.backward(*watched)
 
-    if not nudge:
-        return one_pass(lesson.batch)[0]
-    assert isinstance(lesson.batch.words, WordsAsVectors)
-    vectors = lesson.batch.words.vectors(Run(threads))
-    batch, masks = replace(lesson.batch, words=WordsAsVectors(vectors)), random.bit_generator.state
+    if not noise:
+        return one_pass(minibatch.batch)[0]
+    assert isinstance(minibatch.batch.words, WordsAsVectors)
+    vectors = minibatch.batch.words.vectors(Run(threads))
+    batch, masks = replace(minibatch.batch, words=WordsAsVectors(vectors)), random.bit_generator.state
     value, (d_vectors,) = one_pass(batch, vectors)
     word_length = math.sqrt(_squared_lengths(vectors).sum() / max(len(vectors), 1))
-    vectors += _of_length(nudge * word_length, d_vectors, lesson.sources)
+    vectors += _of_length(noise * word_length, d_vectors, minibatch.sources)
     random.bit_generator.state = masks  # the direction is the worst for these dropout masks
     one_pass(batch)
     return value

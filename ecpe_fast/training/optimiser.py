@@ -6,33 +6,33 @@ from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, aligned_zeros
 from ecpe_fast.errors import TrainingError
 from ecpe_fast.layers import Parameters
-from ecpe_fast.settings import Settings
+from ecpe_fast.training.settings import TrainingSettings
 
 
 class Optimiser:
     def __init__(
-        self, parameters: Parameters, learning_rate: float, settings: Settings, steps: int
+        self, parameters: Parameters, learning_rate: float, settings: TrainingSettings, updates: int
     ) -> None:
-        """`steps`: about how many will be taken."""
+        """`updates`: about how many will be taken."""
         self._parameters, self._learning_rate, self._settings = parameters, learning_rate, settings
         size = len(parameters.values)
         self._moments = aligned_zeros(size), aligned_zeros(size)
         self._average = aligned_zeros(size) if settings["average"] else None
-        self._decay = 1 - 1 / max(settings["average"] * steps, 1)
-        self._steps = 0
+        self._decay = 1 - 1 / max(settings["average"] * updates, 1)
+        self._updates = 0
 
-    def step(self, loss: float, threads: int) -> None:
+    def update(self, loss: float, threads: int) -> None:
         """Move the weights against their gradients, and zero those."""
         parameters, settings = self._parameters, self._settings
-        self._steps += 1
+        self._updates += 1
         # The average leaves the random starting weights out, as Adam's moments leave zero out.
-        decay = 1 - (1 - self._decay) / (1 - self._decay**self._steps)
+        decay = 1 - (1 - self._decay) / (1 - self._decay**self._updates)
         norm = _native.adam(
             parameters.values,
             parameters.gradients,
             *self._moments,
             self._average,
-            self._steps,
+            self._updates,
             self._learning_rate,
             settings["clip_norm"] or math.inf,
             settings["weight_decay"],
@@ -42,7 +42,7 @@ class Optimiser:
         parameters.changed()
         if not (math.isfinite(loss) and math.isfinite(norm)):
             raise TrainingError(
-                f"training diverged at step {self._steps}: the loss or its gradient is NaN or "
+                f"training diverged at update {self._updates}: the loss or its gradient is NaN or "
                 "infinite; try a lower learning_rate"
             )
 

@@ -25,10 +25,10 @@ class Progress:
         if self._bar is not None:
             self._bar.close()
 
-    def start(self, data: TrainingData) -> None:
+    def start(self, data: TrainingData, unlabelled: int) -> None:
         self._say(
             f"Documents: {len(data.training):,} to train on, {len(data.validation):,} for "
-            f"validation, {data.unlabelled:,} unlabelled (for the word vectors only)."
+            f"validation, {unlabelled:,} unlabelled (for the word vectors only)."
         )
 
     def expect(self, epochs: int) -> None:

@@ -9,18 +9,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ecpe_fast import cpu
-from ecpe_fast.analysis.scores import Documents, Scores
+from ecpe_fast.analysis.scoring import Documents
+from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import InputError, TrainingError
 from ecpe_fast.inference.parsing import Text
 from ecpe_fast.model import Model
 from ecpe_fast.model.file import Contents, Epoch
-from ecpe_fast.networks import settings_for
-from ecpe_fast.settings import Settings
+import os
+from typing import cast
+from ecpe_fast.documents import Document
+from ecpe_fast.model import load
+from ecpe_fast.analysis.scoring import documents_in
+from ecpe_fast.training.settings import Settings, TrainingSettings, settings_for
+from ecpe_fast.training.setup import model_for, set_up
+from ecpe_fast.training.continuing import continued_settings
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData, checked_seed
-from ecpe_fast.training.loop import fit
+from ecpe_fast.training.loop import fit, schedules
 from ecpe_fast.training.progress import Progress
 from ecpe_fast.training.threshold import UNTUNED, choose_threshold
 from ecpe_fast.vectors import VectorSource, build
@@ -29,6 +36,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 PRECISIONS = ("auto", "fp32", "bf16")
+
+_ENOUGH_FOR_A_NEW_THRESHOLD = 100  # validation documents, in going on from a model
 
 
 class Interrupted(KeyboardInterrupt):
@@ -42,9 +51,10 @@ class Interrupted(KeyboardInterrupt):
 def train(
     documents: Documents,
     *,
-    model: str = "slsn",
-    preset: str = "default",
-    vectors: VectorSource = "corpus",
+    model: str | None = None,
+    preset: str | None = None,
+    init: Model | PathLike | None = None,
+    vectors: VectorSource | None = None,
     unlabelled: Iterable[Text] | PathLike = (),
     validation: Documents | None = None,
     seed: int = 0,
@@ -57,8 +67,11 @@ def train(
     """Train a model on labelled documents, or on a file of them.
 
     Args:
-        model: `slsn`, `dqan`, `indep`, `inter-ce`, `inter-ec`, or one of the last three with `-w`.
+        model: `phrase`, `slsn`, `dqan`, `indep`, `inter-ce`, `inter-ec`, or one of the last three
+            with `-w`. By default `phrase` for span labels, and `slsn` for clause labels.
         preset: `default`, the best recipe that we have for the model, or `paper`.
+        init: `"builtin"`, a `Model` or its file, to go on from. It keeps its network, preset,
+            vectors and categories, and gains any new categories.
         vectors: `"corpus"`, `"hf:NAME_OR_FOLDER"`, a file, `WordVectors` or gensim `KeyedVectors`.
         unlabelled: More text for the vectors, as are any `documents` without labels.
         validation: Scored after each epoch, and used to choose the threshold if the preset and
@@ -73,7 +86,14 @@ def train(
     Raises:
         Interrupted: On Ctrl-C, with the best model so far.
     """
-    held_out = settings_for(model, preset, settings, documents=1)["held_out"]
+    start = None if init is None else (init if isinstance(init, Model) else load(init)).contents
+    if start:
+        if model not in (None, start.name) or preset not in (None, start.preset):
+            raise InputError(f"init is a {start.name} model at the {start.preset} preset")
+        if vectors is not None:
+            raise InputError("init keeps its own vectors: leave vectors out")
+        model, preset, vectors = start.name, start.preset, start.vectors
+    preset = "default" if preset is None else preset
     precision = cpu.precision_among(
         precision or ("fp32" if preset == "paper" else "auto"), PRECISIONS
     )
@@ -83,18 +103,25 @@ def train(
     training = None
     try:
         with Progress(progress) as shown:
-            data = TrainingData(documents, validation, unlabelled, held_out, seed)
-            shown.start(data)
-            chosen = settings_for(model, preset, settings, len(data.training))
-            table = build(vectors, data.sentences, dimension=chosen.get("dimension"), seed=seed)
-            chosen["dimension"] = table.dimension
-            categories = data.categories()
-            blank = Contents(
-                model, preset, chosen, data.text, table, data.vocabulary, categories, []
+            given = documents_in(documents)
+            model = model_for(given) if model is None else model
+            share = settings_for(model, preset, settings, documents=1)["held_out"]
+            name = str(documents) if isinstance(documents, str | os.PathLike) else ""
+            data = TrainingData(given, validation, share, seed, name)
+            if start:
+                chosen = continued_settings(start, settings, len(data.training))
+                if len(data.validation) < _ENOUGH_FOR_A_NEW_THRESHOLD:
+                    chosen.setdefault("threshold", start.settings["threshold"])
+            else:
+                chosen = settings_for(model, preset, settings, len(data.training))
+            source = "corpus" if vectors is None else vectors
+            blank, corpus, extra = set_up(
+                model, preset, chosen, data, unlabelled, source, start, seed
             )
-            training = _Training(blank, data, threads)
-            for _ in range(chosen["ensemble"]):
-                training.add_member(seed, precision, shown, after_epoch)
+            shown.start(data, extra)
+            training = _Training(blank, corpus, data.validation, threads)
+            for weights in start.members if start else [{}] * chosen["ensemble"]:
+                training.add_member(weights, seed, precision, shown, after_epoch)
             trained = training.finish(training.members)
             shown.finish(trained)
             return trained
@@ -106,15 +133,18 @@ def train(
 class _Training:
     """The state of one call to `train`."""
 
-    def __init__(self, blank: Contents, data: TrainingData, threads: int) -> None:
-        self._blank, self._validation, self._threads = blank, data.validation, threads
-        self._corpus = Corpus(data.training, data.words, blank.vectors, blank.categories)
+    def __init__(
+        self, blank: Contents, corpus: Corpus, validation: list[Document], threads: int
+    ) -> None:
+        self._blank, self._corpus = blank, corpus
+        self._validation, self._threads = validation, threads
         self._history: list[Epoch] = []
         self.members: list[dict[str, Floats]] = []
         self.best: list[dict[str, Floats]] = []  # the best epoch so far, in case of Ctrl-C
 
     def add_member(
         self,
+        start: dict[str, Floats],
         seed: int,
         precision: str,
         shown: Progress,
@@ -122,11 +152,12 @@ class _Training:
     ) -> None:
         settings, network = self._blank.settings, self._blank.network()
         member = len(self.members) + 1
-        shown.expect(settings["ensemble"] * sum(stage.epochs for stage in network.stages))
+        own = cast(TrainingSettings, settings)
+        shown.expect(own["ensemble"] * sum(one.epochs for one in schedules(network, own)))
         random = np.random.default_rng([seed, member])
         best_f1 = 0.0
-        for step, epoch, loss, seconds, weights in fit(
-            network, self._corpus, settings, random, precision, self._threads, shown.advance
+        for stage, epoch, loss, seconds, weights in fit(
+            network, start, self._corpus, own, random, precision, self._threads, shown.advance
         ):
             scores = None
             if weights:
@@ -134,7 +165,7 @@ class _Training:
                 scores = current.evaluate(self._validation) if self._validation else None
                 if (f1 := scores.pair.f1 if scores else 0.0) >= best_f1:
                     best_f1, self.best = f1, [weights]
-            self._history.append(Epoch(member, step, epoch, loss, seconds, scores))
+            self._history.append(Epoch(member, stage, epoch, loss, seconds, scores))
             shown.report(self._history[-1])
             if weights and after_epoch:
                 after_epoch(current)
@@ -151,15 +182,15 @@ class _Training:
         return self._model(members, threshold, scores)
 
     def _model(
-        self, members: list[dict[str, Floats]], threshold: float, held_out: Scores | None = None
+        self, members: list[dict[str, Floats]], threshold: float, scores: Scores | None = None
     ) -> Model:
         if not all(np.isfinite(weight).all() for one in members for weight in one.values()):
             raise TrainingError("training diverged to NaN or infinity: try a lower learning_rate")
         contents = replace(
             self._blank,
-            settings=self._blank.settings | Settings(ensemble=len(members), threshold=threshold),
+            settings=self._blank.settings | {"ensemble": len(members), "threshold": threshold},
             members=list(members),
             history=list(self._history),
-            held_out=held_out,
+            held_out_scores=scores,
         )
         return Model(contents, threads=self._threads)

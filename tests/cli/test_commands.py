@@ -13,7 +13,7 @@ import pytest
 
 import ecpe_fast
 from ecpe_fast.cli import train as train_command
-from ecpe_fast.settings import DESCRIPTIONS
+from ecpe_fast.training.settings import descriptions
 
 
 def test_train_equals_the_api(cli, sample, tiny):
@@ -29,7 +29,7 @@ def test_train_equals_the_api(cli, sample, tiny):
 def test_every_setting_is_an_option(cli):
     for verb in ("train", "cv"):
         manual = cli(verb, "--help").out
-        assert all(f"--{name.replace('_', '-')}" in manual for name in DESCRIPTIONS)
+        assert all(f"--{name.replace('_', '-')}" in manual for name in descriptions())
 
 
 def test_a_sheet_goes_out_and_comes_back(cli, refused, tiny):

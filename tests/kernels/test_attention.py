@@ -78,7 +78,7 @@ def check_window(draw, exact, lengths, width, radius, anchors):
     check_all([y, d_queries, d_keys], tape, found, d_y, [queries, keys])
     offsets, centres = np.cumsum([0, *lengths]), np.array(anchors, np.int64)
     assert np.array_equal(
-        _native.window(queries, keys, offsets, centres, radius, False, 1)[2].flat, places
+        _native.window(queries, keys, offsets, centres, radius, 1)[2].flat, places
     )
 
 

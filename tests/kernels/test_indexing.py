@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ecpe_fast import InputError, _native
+from ecpe_fast.layers import Run, Tape, anchored_window
 
 
 def ints(values):
@@ -92,11 +93,11 @@ def test_an_anchored_window_holds_its_keys_and_at_the_centre_its_query(each_draw
             y[at] += queries[j]
             d_queries[j] += d_y[at]
 
-    arguments = queries, keys, offsets, anchors, radius, True
-    attended, weights, found_places = _native.window(*arguments, threads)
-    found = attended, weights, found_places
-    found += _native.window_backward(d_y, *arguments, weights, threads)
-    for array, expected in zip(found, [y, places >= 0, places, d_queries, d_keys], strict=True):
+    tape = Tape()
+    tape.watch(queries), tape.watch(keys)
+    found = anchored_window(queries, keys, offsets, anchors, radius, Run(threads, tape))
+    found += tuple(tape.gradients(found[0], d_y, [queries, keys]))
+    for array, expected in zip(found, [y, places, d_queries, d_keys], strict=True):
         assert np.array_equal(array, expected)
 
 

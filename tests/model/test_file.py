@@ -131,7 +131,7 @@ LIES = {
     "long reach": setting("reach", 1000),
     "NaN threshold": setting("threshold", np.nan),
     "another model's decoding": setting("decoding", "U"),
-    "another model's setting": setting("radius", 2),
+    "no width": lambda header, arrays: header["settings"].pop("hidden"),
     "no threshold": lambda header, arrays: header["settings"].pop("threshold"),
     "another model": lambda header, arrays: header.update(model="inter-ec"),
     "another category": lambda header, arrays: header["categories"].append("awe"),
@@ -158,6 +158,16 @@ def test_a_lie_is_refused_before_any_large_allocation(forge, saved, lie):
         assert tracemalloc.get_traced_memory()[1] < 4 * saved.stat().st_size + (1 << 20)
     finally:
         tracemalloc.stop()
+
+
+def test_training_settings_may_come_and_go_without_a_new_format(forge, saved):
+    def change(header, arrays):
+        header["settings"]["warm_up"] = 0.1
+        del header["settings"]["learning_rate"], header["settings"]["pair_dropout"]
+
+    model = forge(change)
+    assert model.settings["warm_up"] == 0.1
+    assert list(model.predict_many(TEST)) == list(ecpe_fast.load(saved).predict_many(TEST))
 
 
 def places(tree):

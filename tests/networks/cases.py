@@ -14,7 +14,8 @@ import numpy as np
 from ecpe_fast import kernels
 from ecpe_fast.arrays import offsets_of
 from ecpe_fast.layers import PYTORCH, Parameters, Run, Tape, WordsAsVectors
-from ecpe_fast.networks import MODELS, settings_for
+from ecpe_fast.networks import network_class
+from ecpe_fast.training.settings import settings_for
 from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.networks.categories import Categoriser
 from ecpe_fast.training.optimiser import Optimiser
@@ -114,7 +115,7 @@ def draw(parameters, seed):
 
 def network_for(case):
     """Its classifiers pick about half of `data_for(case)`'s clauses, unless they are silent."""
-    network = MODELS[case.model](case.model, case.settings)
+    network = network_class(case.model)(case.model, case.settings, 0)
     for seed, stage in enumerate(network.stages):
         draw(stage.parameters, seed)
     for side in ("emotion", "cause")[:: -1 if case.model.startswith("inter-ce") else 1]:
@@ -164,7 +165,7 @@ def results():
             losses = []
             for seed in range(CURVE_STEPS):
                 losses.append(backward(stage.loss, data_for(case, seed)))
-                optimiser.step(losses[-1], 1)
+                optimiser.update(losses[-1], 1)
             yield f"{name} curve {step}", {"losses": losses}
     network, parameters = categoriser()
     yield "categories", loss_and_gradients(network.loss, parameters, data_for(CASES["slsn"]))

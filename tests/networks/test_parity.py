@@ -23,7 +23,7 @@ EPSILON = np.finfo(np.float32).eps
 # Our tanh and sigmoid are within 3e-7 in absolute terms, where PyTorch's are in relative terms.
 SLACK = 32
 
-OUTPUTS = [(n, d) for n, case in CASES.items() for d in cases.MODELS[case.model].DECODINGS]
+OUTPUTS = [(n, d) for n, case in CASES.items() for d in cases.network_class(case.model).DECODINGS]
 
 
 def steps_of(named):

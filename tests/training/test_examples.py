@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ecpe_fast.training.examples import MOST_JOINED, Example, cut, epoch_of, join
+from ecpe_fast.training.examples import MAX_JOINED, Example, cut, epoch_of, join
 
 
 def test_joining_moves_every_label_along():
@@ -26,4 +26,4 @@ def test_an_epoch_has_each_document_once(joined, emotion_free):
     assert len(whole.pairs) == 100 * (1 - emotion_free)
     assert all(whole.clauses[e] == whole.clauses[c].replace("why", "glad") for e, c in whole.pairs)
     assert 0 <= 100 * joined - sum(one.documents for one in epoch if one.documents > 1) <= 1
-    assert max(one.documents for one in epoch) <= MOST_JOINED
+    assert max(one.documents for one in epoch) <= MAX_JOINED

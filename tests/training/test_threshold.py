@@ -8,7 +8,7 @@ from tests.stories import TEST, train
 class Reader:
     """A model that reads each clause's score, in hundredths, off its text."""
 
-    text = TextSettings()
+    name, text = "slsn", TextSettings()
 
     def predict_many(self, documents, threshold):
         for document in documents:

@@ -1,0 +1,140 @@
+"""Comparing predictions with labels."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from ecpe_fast.analysis.matching import match, phrases_of
+from ecpe_fast.analysis.scores import CategoryScores, Score, Scores
+from ecpe_fast.categories import categories_in
+from ecpe_fast.documents import Document, SpanLabel
+from ecpe_fast.errors import InputError
+from ecpe_fast.formats import read
+from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Prediction
+from ecpe_fast.storage.files import PathLike
+
+Documents = Iterable[Document] | PathLike
+Predicted = Prediction | Document | Sequence[tuple[int, int]]
+
+_NEGATIVE = {"sadness", "anger", "fear", "disgust"}
+
+
+def documents_in(source: Documents) -> list[Document]:
+    """The documents of a file, or those given."""
+    if isinstance(source, str | os.PathLike):
+        return read(source)
+    documents = list(source) if isinstance(source, Iterable) else [source]
+    if not all(isinstance(document, Document) for document in documents):
+        raise InputError("documents must be a file's path or a list of ecpe_fast.Document")
+    return documents
+
+
+def score(gold: Documents, predicted: Iterable[Predicted]) -> Scores:
+    """Score anyone's predictions, one for each gold document and in the same order.
+
+    Each is a `Prediction`, a `Document` with the predicted labels, or a list of (emotion, cause).
+    Emotions and pairs are scored as phrases where the gold labels are phrases, and else as clauses.
+    """
+    if not isinstance(predicted, Iterable):
+        raise InputError("predicted must be a list, with one prediction for each gold document")
+    tally = _Tally()
+    for document, found in zip_longest(documents_in(gold), predicted):
+        if document is None or found is None:
+            raise InputError("there must be one prediction for each gold document")
+        if document.pairs is not None:
+            tally.add(document, found)
+    return tally.finish()
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.scores = Scores()
+        # Each of these is a share: `correct` of `gold`.
+        self.categories, self.candidates = Score(), Score()
+        self.flips, self.alarms = Score(), Score()
+        self.by_distance: defaultdict[int, Score] = defaultdict(Score)
+        self.by_category: defaultdict[str, CategoryScores] = defaultdict(CategoryScores)
+
+    def add(self, document: Document, found: Predicted) -> None:
+        guess, emotions, causes = _labels_in(found, document)
+        scores, true_pairs, pairs = self.scores, set(document.pairs or ()), set(guess.pairs or ())
+        scores.documents += 1
+        scores.cause.count(document.cause_clauses, causes)
+        scores.ece.count(document.cause_clauses, guess.cause_clauses)
+        for pair in true_pairs | pairs:
+            self.by_distance[pair[1] - pair[0]].count(true_pairs & {pair}, pairs & {pair})
+        if isinstance(found, Prediction) and found.candidates is not None:
+            self.candidates.count(true_pairs, set(found.candidates))
+        if document.has_phrases:
+            answer = found if isinstance(found, Prediction) else guess
+            return self._add_phrases(document.spans or [], phrases_of(answer))
+        scores.pair.count(true_pairs, pairs)
+        scores.emotion.count(document.emotion_clauses, emotions)
+        for clause in guess.emotions.keys() & document.emotions.keys():
+            self.categories.gold += 1
+            self.categories.correct += bool(_shared(guess.emotions[clause], document.emotions[clause]))
+
+    def _add_phrases(self, gold: list[SpanLabel], found: list[SpanLabel]) -> None:
+        self.alarms.gold += not gold
+        self.alarms.correct += bool(found and not gold)
+        for label in gold:
+            for counts in self._counts(label.category):
+                counts.emotion.gold += 1
+                counts.pair.gold += bool(label.causes)
+        for label, (truth, cause_fits) in zip(found, match(gold, found), strict=True):
+            for counts in self._counts(label.category):
+                counts.emotion.predicted += 1
+                counts.pair.predicted += bool(label.causes)
+            if truth is None:
+                continue
+            agreed = _shared(label.category, truth.category)
+            for counts in self._counts(agreed):
+                counts.emotion.correct += 1
+                counts.pair.correct += cause_fits
+            if label.category and truth.category:
+                both = {label.category, truth.category}
+                self.categories.gold += 1
+                self.categories.correct += bool(agreed)
+                self.flips.gold += 1
+                self.flips.correct += "joy" in both and not both.isdisjoint(_NEGATIVE)
+
+    def _counts(self, category: str | None) -> list[Scores | CategoryScores]:
+        return [self.scores, *(self.by_category[name] for name in categories_in(category or ""))]
+
+    def finish(self) -> Scores:
+        def share(counts: Score) -> float | None:
+            return counts.recall if counts.gold else None
+
+        scores = self.scores
+        if not scores.documents:
+            raise InputError("there are no labelled documents to score")
+        scores.by_distance = dict(sorted(self.by_distance.items()))
+        scores.by_category = dict(sorted(self.by_category.items()))
+        scores.category_accuracy = share(self.categories)
+        scores.candidate_recall = share(self.candidates)
+        scores.polarity_flipped, scores.false_alarms = share(self.flips), share(self.alarms)
+        return scores
+
+
+def _shared(one: str | None, other: str | None) -> str:
+    """The categories that two labels have in common, as a label."""
+    return "&".join(name for name in categories_in(one or "") if name in categories_in(other or ""))
+
+
+def _labels_in(found: Predicted, gold: Document) -> tuple[Document, set[int], set[int]]:
+    """The predicted labels as a document, and the classifiers' emotion and cause clauses."""
+    if isinstance(found, Prediction | Document):
+        clauses = found.clause_texts if isinstance(found, Prediction) else found.clauses
+        if len(clauses) != len(gold.clauses):
+            raise InputError(
+                f"document {gold.id} has {len(gold.clauses)} clauses, "
+                f"but its prediction has {len(clauses)}"
+            )
+    if not isinstance(found, Prediction):
+        guess = found if isinstance(found, Document) else Document(gold.clauses, found, id=gold.id, raw=gold.raw)
+        return guess, guess.emotion_clauses, guess.cause_clauses
+    categories = {one.clause: one.category for one in found.emotions if one.category}
+    guess = Document(gold.clauses, [pair[:2] for pair in found.pairs], categories)
+    emotions = {one.clause for one in found.emotions if one.score > EMOTION_THRESHOLD}
+    return guess, emotions, set(found.causes)

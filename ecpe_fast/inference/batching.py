@@ -1,0 +1,86 @@
+"""Many texts, in batches. Each core takes whole batches, while the caller reads and writes."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+from ecpe_fast import cpu
+from ecpe_fast.documents import Document
+from ecpe_fast.inference.parsing import Text, content_of
+from ecpe_fast.layers import Run
+
+Texts = list[str | Document]
+Result = TypeVar("Result")
+
+_BATCH_SIZE = 60_000  # in ASCII characters: about 14,000 words
+_TEXT_COST = 16  # so that a batch of empty texts ends too
+
+
+def batches(texts: Iterable[Text], check: Callable[[str | Document], None]) -> Iterator[Texts]:
+    """A faulty text raises after the batch of the texts before it.
+
+    Only a text that fills a batch can be past a limit, so only those go through `check`.
+    """
+    batch: Texts = []
+    room = _BATCH_SIZE
+    try:
+        for text in texts:
+            if isinstance(text, str):
+                size = len(text) if text.isascii() else 2 * len(text)
+            else:
+                text = content_of(text)
+                size = sum(map(len, text.clauses)) + len(text.clauses)
+            if size >= _BATCH_SIZE:
+                check(text)
+            batch.append(text)
+            room -= size + _TEXT_COST
+            if room <= 0:
+                yield batch
+                batch, room = [], _BATCH_SIZE
+    except Exception:
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch
+
+
+def side_by_side(
+    work: Callable[[Texts, Run], Result], jobs: Iterator[Texts], threads: int
+) -> Iterator[Result]:
+    """Each batch's result, in order. A fault in `jobs` raises after the results before it."""
+    faults: list[Exception] = []
+
+    def until_fault() -> Iterator[Texts]:
+        try:
+            yield from jobs
+        except Exception as fault:
+            faults.append(fault)
+
+    sound = until_fault()
+    first = list(islice(sound, threads))
+    if len(first) < max(threads, 2):  # too few to go round, so the threads share each
+        yield from (work(job, Run(threads)) for job in chain(first, sound))
+    else:
+        yield from _on_workers(work, chain(first, sound), threads)
+    if faults:
+        raise faults[0]
+
+
+def _on_workers(
+    work: Callable[[Texts, Run], Result], jobs: Iterator[Texts], threads: int
+) -> Iterator[Result]:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    workers = ThreadPoolExecutor(threads, "ecpe_fast", cpu.unbind_thread)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            pending.append(workers.submit(work, job, Run(1)))
+            if len(pending) > 2 * threads:  # enough that no worker waits, in flat memory
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        workers.shutdown(wait=False, cancel_futures=True)

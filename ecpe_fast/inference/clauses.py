@@ -1,0 +1,104 @@
+"""Prediction with a clause network: from its evidence to each document's pairs and emotions."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+
+import numpy as np
+
+from ecpe_fast import _native
+from ecpe_fast.arrays import Floats, Ints, mean_of
+from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
+from functools import partial
+from ecpe_fast.documents import Document
+from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.inference.predictor import Decoding, Predictor
+from ecpe_fast.inference.word_table import STATUSES
+from ecpe_fast.layers import Run, softmax
+from ecpe_fast.networks.batches import Batch
+from ecpe_fast.networks.clauses import ClauseNetwork, Evidence
+
+
+class ClausePredictor(Predictor[ClauseNetwork]):
+    def __call__(
+        self, texts: list[str | Document], decoding: Decoding, run: Run
+    ) -> list[Prediction]:
+        parsed = [ParsedText(text, self.text) for text in texts]
+        batch, coverages, statuses = self.table.batch([one.spaced for one in parsed], run)
+        found = [
+            Prediction(one, STATUSES[status], coverage)
+            for one, status, coverage in zip(
+                parsed, statuses.tolist(), coverages.tolist(), strict=True
+            )
+        ]
+        # An ensemble's mean may pass the threshold where one member's score is far below it.
+        floor = decoding.threshold if len(self.networks) == 1 else 0
+        evidence = _mean([one.predict(batch, run, decoding.name, floor) for one in self.networks])
+        categorise = partial(self._categorise, batch, run) if self.categories else None
+        _decode(evidence, batch.documents, decoding.threshold, categorise, found)
+        return found
+
+    def check(self, text: str | Document) -> None:
+        _ = ParsedText(text, self.text).spaced
+
+    def _categorise(self, batch: Batch, run: Run, clauses: Ints) -> list[tuple[str, float]]:
+        logits = [one.categoriser(batch, clauses, run) for one in self.networks if one.categoriser]
+        shares = softmax(mean_of(logits), run)
+        names = [self.categories[best] for best in shares.argmax(1).tolist()]
+        return list(zip(names, shares.max(1).tolist(), strict=True))
+
+
+def _mean(members: Sequence[Evidence]) -> Evidence:
+    """The evidence of an ensemble."""
+    if len(members) == 1:
+        return members[0]
+    columns = ([getattr(member, part.name) for member in members] for part in fields(Evidence))
+    return Evidence(*(None if one[0] is None else mean_of(one) for one in columns))  # type: ignore[arg-type]
+
+
+def _decode(
+    evidence: Evidence,
+    documents: Ints,
+    threshold: float,
+    categorise: Callable[[Ints], list[tuple[str, float]]] | None,
+    found: Sequence[Prediction],
+) -> None:
+    """Fill in each of `found`, the documents of the batch, whose status is `ok`."""
+    starts = documents.tolist()
+
+    def above(values: Floats, cut: float) -> list[tuple[Prediction, int, int, int, float]]:
+        """(document, clause in it, clause in the batch, column, value)"""
+        cells = []
+        for row, column, value in _native.cells_above(values, cut):
+            number = bisect_right(starts, row) - 1
+            if found[number].status == "ok":
+                cells.append((found[number], row - starts[number], row, column, value))
+        return cells
+
+    pairs = above(evidence.pairs, threshold)
+    emotions = {cell[2]: cell[:2] for cell in above(evidence.emotion, EMOTION_THRESHOLD) + pairs}
+    rows = sorted(emotions)
+    category: dict[int, tuple[str | None, float | None]] = dict.fromkeys(rows, (None, None))
+    if categorise and rows:
+        category = dict(zip(rows, categorise(np.array(rows)), strict=True))
+    for row in rows:
+        document, at = emotions[row]
+        score = evidence.emotion.item(row)
+        (text, spans), (name, share) = document.source.layout, category[row]
+        document.emotions.append(
+            Emotion(at, text[slice(*spans[at])], score, name, spans[at], share)
+        )
+    for document, at, _, _, _ in above(evidence.cause, EMOTION_THRESHOLD):
+        document.causes.append(at)
+    reach = evidence.pairs.shape[1] // 2
+    for document, at, row, column, score in pairs:
+        (text, spans), (name, share) = document.source.layout, category[row]
+        cause = at + column - reach
+        texts = text[slice(*spans[at])], text[slice(*spans[cause])]
+        document.pairs.append(Pair(at, cause, *texts, score, name, spans[at], spans[cause], share))
+    if evidence.candidates is not None:
+        for document in found:
+            document.candidates = []
+        for document, at, _, column, _ in above(evidence.candidates, 0):
+            assert document.candidates is not None
+            document.candidates.append((at, at + column - reach))

@@ -1,0 +1,144 @@
+"""Prediction with the phrase network. A text's result objects are made when it is first read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ecpe_fast import _native
+from ecpe_fast.arrays import Floats, Ints, mean_of
+from ecpe_fast.documents import Document
+from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
+from ecpe_fast.inference.predictor import Decoding, Predictor
+from ecpe_fast.inference.word_table import STATUSES, Coverages, Statuses, Tokens
+from ecpe_fast.layers import Run, softmax
+from ecpe_fast.networks.batches import TokenBatch
+from ecpe_fast.networks.phrase import PhraseNetwork
+from ecpe_fast.text import TextSettings, limits
+
+# A longer text is read in sections of this many tokens, each with a margin on both sides.
+SECTION_TOKENS = 8192
+_MARGIN = 128  # beyond the window
+_WINDOW_ROWS_AT_ONCE = 1 << 15  # bounds the memory of a text that is full of cues
+
+
+class Found(NamedTuple):
+    """A row for each cue of a batch, in order."""
+
+    tokens: Ints  # the cue's first
+    cues: Ints  # [cues, 2], in characters
+    causes: Ints  # [cues, 2], in characters
+    categories: Ints
+    scores: Floats  # [cues, 2]: that it is a cue, and then of that category
+    cause_scores: Floats  # that the cause is right, if the cue is
+
+
+class PhrasePredictor(Predictor[PhraseNetwork]):
+    def __call__(
+        self, texts: list[str | Document], decoding: Decoding, run: Run
+    ) -> list[Prediction]:
+        strings = [text if isinstance(text, str) else text.text for text in texts]
+        segmented = [not isinstance(text, str) and text.segmented for text in texts]
+        tokens = self.table.tokens(strings, segmented, run)
+        floor = min(decoding.threshold, EMOTION_THRESHOLD)  # no pair scores above its cue
+        if tokens.offsets[-1] > SECTION_TOKENS and np.diff(tokens.offsets).max() > SECTION_TOKENS:
+            found = self._find_by_sections(tokens, floor, run)
+        else:
+            found = self._find(TokenBatch(tokens.words, tokens.offsets), tokens.spans, floor, run)
+        firsts = found.tokens.searchsorted(tokens.offsets)
+        both = np.concatenate([found.cues, found.causes], 1).reshape(-1, 2)
+        answers = _Answers(
+            texts,
+            self.text,
+            self.categories,
+            decoding.threshold,
+            tokens.statuses,
+            tokens.coverages,
+            firsts,
+            found,
+            self.text.clauses_at(strings, 2 * firsts, both).reshape(-1, 2),
+        )
+        return Prediction.deferred(answers.of_text, len(texts))
+
+    def check(self, text: str | Document) -> None:
+        limits.check_characters(len(text if isinstance(text, str) else text.text))
+
+    def _find(self, batch: TokenBatch, characters: Ints, floor: float, run: Run) -> Found:
+        first = self.networks[0]
+        states, logits = zip(*(one.tag(batch, run) for one in self.networks), strict=True)
+        tags = mean_of([softmax(one, run) for one in logits])
+        gate = first.settings["candidate_threshold"]
+        cues, categories, scores = _native.find_cues(tags, batch.texts, gate, floor)
+        causes, cause_scores = np.empty_like(cues), np.empty(len(cues), np.float32)
+        at_once = _WINDOW_ROWS_AT_ONCE // (2 * first.settings["window"] + 1)
+        for start in range(0, len(cues), at_once):
+            part = slice(start, start + at_once)
+            windows = first.windows(cues[part], batch.texts)
+            spans = [
+                one.search(h, cues[part], windows, run)
+                for one, h in zip(self.networks, states, strict=True)
+            ]
+            causes[part], cause_scores[part] = _native.best_spans(
+                mean_of(spans), windows.offsets, windows.anchors, windows.tokens, characters
+            )
+        return Found(
+            cues[:, 0], characters[cues - (0, 1), (0, 1)], causes, categories, scores, cause_scores
+        )
+
+    def _find_by_sections(self, tokens: Tokens, floor: float, run: Run) -> Found:
+        """Where the cuts fall depends on the text alone, and so does the result."""
+        margin, parts = self.networks[0].settings["window"] + _MARGIN, []
+        for first, last in pairwise(tokens.offsets.tolist()):
+            for start in range(first, last, SECTION_TOKENS):
+                end = start + SECTION_TOKENS
+                bounds = np.array([max(first, start - margin), min(last, end + margin)])
+                batch = TokenBatch(*tokens.words.take(bounds, np.zeros(1, np.int64)))
+                found = self._find(batch, tokens.spans[bounds[0] : bounds[1]], floor, run)
+                found = found._replace(tokens=found.tokens + bounds[0])
+                own = (start <= found.tokens) & (found.tokens < end)
+                parts.append([column[own] for column in found])
+        return Found(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass
+class _Answers:
+    """A batch's findings, from which each text's `Prediction` is made."""
+
+    texts: list[str | Document]
+    text_settings: TextSettings
+    categories: list[str]
+    threshold: float
+    statuses: Statuses
+    coverages: Coverages
+    firsts: Ints  # [texts + 1]: offsets into the cues
+    found: Found
+    clauses: Ints  # [cues, 2]: of the cue and its cause, if the text is a string
+
+    @cached_property
+    def _lists(self) -> tuple[list[int], list[float], list[int], list[Any]]:
+        """The arrays as Python values, converted at once since that is far cheaper."""
+        columns = [column.tolist() for column in (*self.found[1:], self.clauses)]
+        rows = list(zip(*columns, strict=True))
+        return self.statuses.tolist(), self.coverages.tolist(), self.firsts.tolist(), rows
+
+    def of_text(self, index: int, result: Prediction) -> None:
+        statuses, coverages, firsts, rows = self._lists
+        source = ParsedText(self.texts[index], self.text_settings, any_length=True)
+        status, pairs, emotions = STATUSES[statuses[index]], [], []
+        for row in rows[firsts[index] : firsts[index + 1]] if status == "ok" else ():
+            (start, end), (first, last), category, (score, share), cause_score, (at, cause_at) = row
+            text, cue, cause = source.text, (start, end), (first, last)
+            if not isinstance(source.content, str):
+                at, cause_at = source.layout.clause_of(cue), source.layout.clause_of(cause)
+            name, share = (self.categories[category], share) if self.categories else (None, None)
+            words, pair_score = text[start:end], score * cause_score
+            if is_pair := pair_score > self.threshold:
+                why = text[first:last]
+                pairs.append(Pair(at, cause_at, words, why, pair_score, name, cue, cause, share))
+            if is_pair or score > EMOTION_THRESHOLD:
+                emotions.append(Emotion(at, words, score, name, cue, share))
+        causes = sorted({pair.cause for pair in pairs}) if pairs else []
+        Prediction.__init__(result, source, status, coverages[index], pairs, emotions, causes)

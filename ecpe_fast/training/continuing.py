@@ -1,0 +1,40 @@
+"""Going on from a trained model, without losing what it knew."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ecpe_fast.errors import InputError
+from ecpe_fast.model import Contents
+from ecpe_fast.settings import Values
+from ecpe_fast.training.settings import descriptions, settings_for
+
+_RATE_SHARE = 0.25  # of the preset's learning rates
+_UPDATES, _MIN_EPOCHS, _MAX_EPOCHS = 200, 4, 30
+
+
+def continued_settings(start: Contents, overrides: Mapping[str, Any], documents: int) -> Values:
+    """The model's own shape, and a short and gentle form of its preset's training."""
+    preset, known = settings_for(start.name, start.preset, {}, documents), descriptions()
+    own = {name: value for name, value in start.settings.items() if name in known}
+    gentle = {name: value for name, value in own.items() if known[name][1].predicts}
+    del gentle["threshold"]
+    gentle |= {n: _RATE_SHARE * value for n, value in preset.items() if n.endswith("learning_rate")}
+    epochs = math.ceil(_UPDATES / math.ceil(documents / preset["batch_size"]))
+    gentle |= {
+        "epochs": min(max(epochs, _MIN_EPOCHS), _MAX_EPOCHS),
+        "weight_decay": 0,  # it would pull on weights that the new labels do not use
+        "ensemble": len(start.members),
+    }
+    settings = settings_for(start.name, start.preset, {**gentle, **overrides}, documents)
+
+    def shapes(values: Values) -> object:
+        stages = replace(start, settings=values).network().stages
+        weights = (item for stage in stages for item in stage.parameters.weights.items())
+        return values["ensemble"], {name: weight.shape for name, weight in weights}
+
+    for name in overrides:
+        if shapes(own | gentle | {name: settings[name]}) != shapes(own | gentle):
+            raise InputError(f"{name} must stay {gentle[name]}, as in the model to go on from")
+    return settings
