@@ -192,7 +192,9 @@ def window_band(
     A score stands in its anchor's row, or if `mirrored` in its partner's.
     """
 
-def find_cues(tags: Floats, offsets: Ints, gate: float, floor: float, /) -> tuple[Ints, Ints, Floats]:
+def find_cues(
+    tags: Floats, offsets: Ints, gate: float, floor: float, /
+) -> tuple[Ints, Ints, Floats]:
     """The cues' tokens [cues, 2], categories, and scores [cues, 2] for being and for category."""
 
 def cue_windows(

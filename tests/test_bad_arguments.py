@@ -5,8 +5,8 @@ import pytest
 
 import ecpe_fast
 from ecpe_fast import Document, InputError
-from ecpe_fast.training.settings import descriptions
 from ecpe_fast.training.optimiser import Optimiser
+from ecpe_fast.training.settings import descriptions
 from tests.stories import TEST, TRAINING, options, same_weights, train, trained
 
 DOCUMENTS = [None, 7, b"bytes", "absent.txt", "a\0b", ["a clause"], [None], {"a": 1}, []]

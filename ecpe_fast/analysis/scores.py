@@ -87,7 +87,9 @@ class Scores:
         if self.by_category:
             lines.append(f"\n{'category':18}{'emotions':>9}{'emotion F1':>12}{'pair F1':>9}")
         for name, of in self.by_category.items():
-            lines.append(f"{one_line(name):18}{of.emotion.gold:9,}{of.emotion.f1:12.4f}{of.pair.f1:9.4f}")
+            lines.append(
+                f"{one_line(name):18}{of.emotion.gold:9,}{of.emotion.f1:12.4f}{of.pair.f1:9.4f}"
+            )
         return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:

@@ -73,7 +73,9 @@ class _Tally:
         scores.emotion.count(document.emotion_clauses, emotions)
         for clause in guess.emotions.keys() & document.emotions.keys():
             self.categories.gold += 1
-            self.categories.correct += bool(_shared(guess.emotions[clause], document.emotions[clause]))
+            self.categories.correct += bool(
+                _shared(guess.emotions[clause], document.emotions[clause])
+            )
 
     def _add_phrases(self, gold: list[SpanLabel], found: list[SpanLabel]) -> None:
         self.alarms.gold += not gold
@@ -132,7 +134,11 @@ def _labels_in(found: Predicted, gold: Document) -> tuple[Document, set[int], se
                 f"but its prediction has {len(clauses)}"
             )
     if not isinstance(found, Prediction):
-        guess = found if isinstance(found, Document) else Document(gold.clauses, found, id=gold.id, raw=gold.raw)
+        guess = (
+            found
+            if isinstance(found, Document)
+            else Document(gold.clauses, found, id=gold.id, raw=gold.raw)
+        )
         return guess, guess.emotion_clauses, guess.cause_clauses
     categories = {one.clause: one.category for one in found.emotions if one.category}
     guess = Document(gold.clauses, [pair[:2] for pair in found.pairs], categories)

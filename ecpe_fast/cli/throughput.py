@@ -13,8 +13,8 @@ from ecpe_fast import _native, cpu, kernels
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.model import Model, load
-from ecpe_fast.training.settings import Settings, settings_for
 from ecpe_fast.training import train
+from ecpe_fast.training.settings import Settings, settings_for
 from ecpe_fast.vectors import WordVectors
 from ecpe_fast.vectors.word_vectors import DEFAULT_DIMENSION
 

@@ -8,8 +8,8 @@ from ecpe_fast.cli import inputs
 from ecpe_fast.cli import options as shared
 from ecpe_fast.cli.terminal import is_watched
 from ecpe_fast.errors import InputError
-from ecpe_fast.settings import DESCRIPTIONS
 from ecpe_fast.training import run
+from ecpe_fast.training.settings import descriptions
 from ecpe_fast.vectors.sources import SOURCE_NAMES
 
 
@@ -31,7 +31,7 @@ def add(parser: ArgumentParser) -> None:
     parser.add_argument("--progress", action=BooleanOptionalAction, help=meaning)
     shared.add_reading(parser, "--unlabelled")
     group = parser.add_argument_group("settings", "Each replaces the preset's value.")
-    for name, (kind, about) in DESCRIPTIONS.items():
+    for name, (kind, about) in descriptions().items():
         flag, meaning = f"--{name.replace('_', '-')}", about.meaning.replace("%", "%%")
         if kind is bool:
             group.add_argument(flag, action=BooleanOptionalAction, help=meaning)
@@ -49,7 +49,7 @@ def files(options: Namespace) -> list[str | None]:
 
 def keywords(options: Namespace) -> dict[str, Any]:
     """For `train` and `cross_validate`, with the validation and unlabelled files read."""
-    names = ("model", "preset", "init", "vectors", "precision", "threads", *DESCRIPTIONS)
+    names = ("model", "preset", "init", "vectors", "precision", "threads", *descriptions())
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
     given["progress"] = is_watched() if options.progress is None else options.progress
     if options.validation is not None:

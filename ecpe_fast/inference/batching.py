@@ -25,11 +25,11 @@ def batches(texts: Iterable[Text], check: Callable[[str | Document], None]) -> I
     batch: Texts = []
     room = _BATCH_SIZE
     try:
-        for text in texts:
+        for given in texts:
+            text = given if isinstance(given, str) else content_of(given)
             if isinstance(text, str):
                 size = len(text) if text.isascii() else 2 * len(text)
             else:
-                text = content_of(text)
                 size = sum(map(len, text.clauses)) + len(text.clauses)
             if size >= _BATCH_SIZE:
                 check(text)

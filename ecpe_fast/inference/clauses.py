@@ -3,15 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from functools import partial
 
 import numpy as np
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, mean_of
-from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
-from functools import partial
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.inference.predictor import Decoding, Predictor
 from ecpe_fast.inference.word_table import STATUSES
 from ecpe_fast.layers import Run, softmax

@@ -44,7 +44,7 @@ class ParsedText:
         if self._layout is None:
             given = self.content
             self._layout = (
-                Layout(given, self._settings.spans(given, self._any_length))
+                Layout(given, self._settings.spans(given, any_number=self._any_length))
                 if isinstance(given, str)
                 else given.layout
             )

@@ -1,11 +1,9 @@
 """What a model finds in one text. Indices and offsets count from 0, and scores lie in [0, 1]."""
 
-from collections.abc import Iterable, Iterator
-from collections.abc import Callable
-from itertools import repeat
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ecpe_fast import markup
 from ecpe_fast.errors import InputError
@@ -109,7 +107,7 @@ class Prediction(_Deferred):
         """Results for which `fill(index, result)` calls `__init__` when they are first read."""
         results = list(map(cls.__new__, repeat(cls, count)))
         for index, result in enumerate(results):
-            result._fill, result._index = fill, index
+            result._fill, result._index = fill, index  # type: ignore[misc]
         return results
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,19 +4,20 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, aligned_zeros
+from ecpe_fast.inference.predictions import Status
 from ecpe_fast.layers import Dense, Lookup, Run
 from ecpe_fast.networks.batches import Batch
 from ecpe_fast.text import limits
 from ecpe_fast.vectors import WordVectors
 
-STATUSES: Final = ("ok", "empty", "unfamiliar")  # as in cpp/text/familiarity.h
+STATUSES: tuple[Status, ...] = ("ok", "empty", "unfamiliar")  # as in cpp/text/familiarity.h
 Statuses = NDArray[np.uint8]  # [texts], into STATUSES
 Coverages = NDArray[np.float64]  # [texts]: the share of its words that were met in training
 
@@ -73,6 +74,9 @@ class WordsInTable:
         ids, offsets = _native.take_sequences(self.ids, offsets, clauses)
         return WordsInTable(self.table, self.overflow, ids), offsets
 
+    def detached(self) -> "WordsInTable":
+        return self
+
     def through(self, layer: Dense, run: Run) -> Lookup:
         return self.table[layer], *self.overflow.through(layer, self.ids, run)
 
@@ -90,7 +94,7 @@ class Tokens(NamedTuple):
 class WordTable:
     """Keeps the first words that it meets, which are mostly the common ones, up to TABLE_BYTES.
 
-    Lookup are only ever added, and a word is listed only once its rows are written, so readers need
+    Rows are only ever added, and a word is listed only once its rows are written, so readers need
     no lock. A row is computed in the same way whether it is kept or not.
     """
 

@@ -14,4 +14,36 @@ from ecpe_fast.layers.spans import SPAN_LOGITS, span_cross_entropy
 from ecpe_fast.layers.tape import Run, Tape
 from ecpe_fast.layers.words import Words, WordsAsVectors
 
-__all__ = ["GLOROT","PYTORCH","SPAN_LOGITS","AttentionPooling","BiLSTM","ClauseEncoder","Dense","Embedding","HeadwiseDense","Lookup","Parameters","Pick","Run","ScaleShift","Tape","Words","WordsAsVectors","add","anchored_window","concatenate","cross_entropy","dropout","gather","question_attention","relu","softmax","span_cross_entropy","take","take_sum","tanh","window_attention",]
+__all__ = [
+    "GLOROT",
+    "PYTORCH",
+    "SPAN_LOGITS",
+    "AttentionPooling",
+    "BiLSTM",
+    "ClauseEncoder",
+    "Dense",
+    "Embedding",
+    "HeadwiseDense",
+    "Lookup",
+    "Parameters",
+    "Pick",
+    "Run",
+    "ScaleShift",
+    "Tape",
+    "Words",
+    "WordsAsVectors",
+    "add",
+    "anchored_window",
+    "concatenate",
+    "cross_entropy",
+    "dropout",
+    "gather",
+    "question_attention",
+    "relu",
+    "softmax",
+    "span_cross_entropy",
+    "take",
+    "take_sum",
+    "tanh",
+    "window_attention",
+]

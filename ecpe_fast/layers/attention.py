@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ecpe_fast.layers.rows import take_sum
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
+from ecpe_fast.layers.rows import take_sum
 from ecpe_fast.layers.tape import Run
 
 

@@ -7,8 +7,8 @@ from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.dense import Dense
 from ecpe_fast.layers.parameters import Parameters
 from ecpe_fast.layers.rows import Lookup
-from ecpe_fast.layers.words import Words
 from ecpe_fast.layers.tape import Run
+from ecpe_fast.layers.words import Words
 
 
 class BiLSTM:

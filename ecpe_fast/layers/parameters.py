@@ -83,7 +83,9 @@ class Parameters:
                 raise InputError(f"{name} must be float32 of shape {weight.shape}, but is {found}")
             weight.bind(value, precision)
 
-    def initialise(self, random: np.random.Generator, precision: str, start: Mapping[str, Floats] = {}) -> None:
+    def initialise(
+        self, random: np.random.Generator, precision: str, start: Mapping[str, Floats] = {}
+    ) -> None:
         """Make the buffers for training, and draw the starting values.
 
         Those in `start` are taken instead. They may lack the last columns, as of new categories.

@@ -3,9 +3,9 @@
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.dense import Dense
+from ecpe_fast.layers.lstm import BiLSTM
 from ecpe_fast.layers.parameters import Parameters
 from ecpe_fast.layers.tape import Run
-from ecpe_fast.layers.lstm import BiLSTM
 from ecpe_fast.layers.words import Words
 
 

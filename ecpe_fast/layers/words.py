@@ -8,10 +8,7 @@ import numpy as np
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers.dense import Dense
-from ecpe_fast.layers.lstm import BiLSTM
-from ecpe_fast.layers.parameters import Parameters
-from ecpe_fast.layers.pooling import AttentionPooling
-from ecpe_fast.layers.rows import Lookup, dropout, gather
+from ecpe_fast.layers.rows import Lookup, dropout
 from ecpe_fast.layers.tape import Run
 
 
@@ -24,6 +21,9 @@ class Words(Protocol):
 
     def take(self, offsets: Ints, chosen: Ints) -> tuple["Words", Ints]:
         """The words of some of the sequences, and their new offsets."""
+
+    def detached(self) -> "Words":
+        """The same words, through which no gradient goes back."""
 
     def through(self, layer: Dense, run: Run) -> Lookup:
         """The layer's output for each word."""
@@ -45,6 +45,9 @@ class WordsAsVectors:
         every = np.arange(len(self.table)) if self.ids is None else self.ids
         ids, offsets = _native.take_sequences(every, offsets, chosen)
         return WordsAsVectors(self.table, ids), offsets
+
+    def detached(self) -> "WordsAsVectors":
+        return WordsAsVectors(self.table.view(), self.ids)
 
     def through(self, layer: Dense, run: Run) -> Lookup:
         return layer(self.vectors(run), run), None, None

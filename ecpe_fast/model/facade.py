@@ -5,8 +5,6 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-import numpy as np
-
 from ecpe_fast import cpu
 from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.arrays import Floats
@@ -30,6 +28,7 @@ if TYPE_CHECKING:
     from ecpe_fast.analysis.scoring import Documents
 
 PRECISIONS = ("fp32", "int8")
+
 
 class Model:
     """Made by `train` or `load`. Any number of threads may use one at once.

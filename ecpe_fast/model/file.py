@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ecpe_fast.networks import PRESETS, Network, network_class
-from ecpe_fast.inference.predictor import DecodingSettings
 from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import Error, FileError, InputError
+from ecpe_fast.inference.predictor import DecodingSettings
+from ecpe_fast.networks import PRESETS, Network, network_class
 from ecpe_fast.settings import Values, checked, described
 from ecpe_fast.storage.archive import (
     Arrays,

@@ -20,7 +20,8 @@ class Categoriser:
 
     def __call__(self, batch: Batch, clauses: Ints, run: Run) -> Floats:
         """Logits: [clauses, categories]."""
-        words, offsets = batch.words.take(batch.clauses, clauses)
+        # Adversarial noise is aimed at the main network alone.
+        words, offsets = batch.words.detached().take(batch.clauses, clauses)
         projected = gather(words.dropped(_DROPOUT, run).through(self.word_layer, run), run)
         return self.label(self.pool(projected, offsets, run), run)
 

@@ -80,12 +80,16 @@ class PhraseNetwork(Network):
         parameters, hidden = Parameters(PYTORCH), settings["hidden"]
         width = 2 * hidden
         self.encoders = [
-            BiLSTM(parameters, f"encoder.{layer}", width if layer else settings["dimension"], hidden)
+            BiLSTM(
+                parameters, f"encoder.{layer}", width if layer else settings["dimension"], hidden
+            )
             for layer in range(settings["layers"])
         ]
         self.tagger = Dense.head(parameters, "tags", width, 1 + max(categories, 1))
         self.cue = Dense(parameters, "search.cue", 2 * width, width)
-        self.distances = Embedding(parameters, "search.distances", 2 * settings["window"] + 1, width)
+        self.distances = Embedding(
+            parameters, "search.distances", 2 * settings["window"] + 1, width
+        )
         self.searcher = BiLSTM(parameters, "search.lstm", width, hidden)
         self.pointer = Dense.head(parameters, "search.spans", width, SPAN_LOGITS)
         self.word_layers = [self.encoders[0].input]

@@ -111,9 +111,14 @@ class StepOne:
     def loss(self, batch: Batch, labels: Labels, run: Run) -> float:
         weights, total = (1, self.settings["positive_weight"]), 0.0
         for classifier, found, gold in zip(
-            (self.emotion, self.cause), self(batch, run), (labels.emotion, labels.cause), strict=True
+            (self.emotion, self.cause),
+            self(batch, run),
+            (labels.emotion, labels.cause),
+            strict=True,
         ):
-            total += cross_entropy(found.logits, gold, run, class_weights=weights, divisor=len(gold))
+            total += cross_entropy(
+                found.logits, gold, run, class_weights=weights, divisor=len(gold)
+            )
             total += classifier.label.l2_loss(self.settings["l2"])
         return total
 

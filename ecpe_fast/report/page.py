@@ -5,10 +5,8 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any, Protocol
 
-from ecpe_fast.analysis.scoring import Documents
 from ecpe_fast.analysis.scores import Scores
-from ecpe_fast.analysis.scoring import documents_in
-from ecpe_fast.analysis.scoring import score
+from ecpe_fast.analysis.scoring import Documents, documents_in, score
 from ecpe_fast.analysis.summary import GroupSummary, Tally
 from ecpe_fast.analysis.themes import HasVectors
 from ecpe_fast.documents import Document

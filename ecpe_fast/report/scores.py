@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ecpe_fast.analysis.scores import Score
-from ecpe_fast.analysis.scores import Scores
+from ecpe_fast.analysis.scores import Score, Scores
 
 _FARTHEST = 3  # pairs this far apart, or farther, share a row
 

@@ -86,15 +86,19 @@ class ClauseCorpus:
             assert isinstance(batch, Batch)
             candidates = propose(batch, run)
             cuts = candidates[:, 0].searchsorted(batch.documents)
-            for example, start, first, end in zip(group, batch.documents, cuts, cuts[1:], strict=False):
+            for example, start, first, end in zip(
+                group, batch.documents, cuts, cuts[1:], strict=False
+            ):
                 own = [(e, c) for e, c in (candidates[first:end] - start).tolist()]
                 parts += [
-                    replace(example, candidates=own[i : i + limit]) for i in range(0, len(own), limit)
+                    replace(example, candidates=own[i : i + limit])
+                    for i in range(0, len(own), limit)
                 ]
         if not parts:
             raise TrainingError(
-                "step one found no candidate pairs in the training documents, so step two has nothing "
-                "to learn from: use more documents or epochs, or a lower candidate_threshold"
+                "step one found no candidate pairs in the training documents, so step two has "
+                "nothing to learn from: use more documents or epochs, or a lower "
+                "candidate_threshold"
             )
         return parts
 

@@ -13,10 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ecpe_fast.analysis.scoring import Documents
 from ecpe_fast.analysis.scores import Scores
-from ecpe_fast.analysis.scoring import documents_in
-from ecpe_fast.analysis.scoring import score
+from ecpe_fast.analysis.scoring import Documents, documents_in, score
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import read
@@ -24,10 +22,10 @@ from ecpe_fast.inference.parsing import Text
 from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.model import Model
 from ecpe_fast.settings import checked
-from ecpe_fast.training.settings import Settings, descriptions
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.training.run import train
+from ecpe_fast.training.settings import Settings, descriptions
 from ecpe_fast.vectors import VectorSource
 
 if TYPE_CHECKING:

@@ -7,15 +7,13 @@ from numbers import Integral
 
 import numpy as np
 
-from ecpe_fast.analysis.scoring import Documents
-from ecpe_fast.analysis.scoring import documents_in
+from ecpe_fast.analysis.scoring import Documents, documents_in
 from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats import stream
-from ecpe_fast.inference.parsing import ParsedText, Text
+from ecpe_fast.inference.parsing import Text
 from ecpe_fast.storage.files import PathLike
-from ecpe_fast.text import TextSettings
 
 MAX_CATEGORIES = 1000
 

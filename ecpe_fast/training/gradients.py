@@ -35,7 +35,10 @@ def backpropagate(
         return one_pass(minibatch.batch)[0]
     assert isinstance(minibatch.batch.words, WordsAsVectors)
     vectors = minibatch.batch.words.vectors(Run(threads))
-    batch, masks = replace(minibatch.batch, words=WordsAsVectors(vectors)), random.bit_generator.state
+    batch, masks = (
+        replace(minibatch.batch, words=WordsAsVectors(vectors)),
+        random.bit_generator.state,
+    )
     value, (d_vectors,) = one_pass(batch, vectors)
     word_length = math.sqrt(_squared_lengths(vectors).sum() / max(len(vectors), 1))
     vectors += _of_length(noise * word_length, d_vectors, minibatch.sources)

@@ -60,7 +60,9 @@ class PhraseCorpus:
         self._cues = np.array(cues, np.int64).reshape(-1, 4)
         self._causes = np.array(causes, np.int64).reshape(-1, 3)
         self._first_cues = self._cues[:, 0].searchsorted(self._sections)  # of each section
-        self._first_causes = self._causes[:, 2].searchsorted(np.arange(len(cues) + 1))  # of each cue
+        self._first_causes = self._causes[:, 2].searchsorted(
+            np.arange(len(cues) + 1)
+        )  # of each cue
         self._lengths = np.diff(self._sections)
         searched = np.diff(self._first_cues) * np.minimum(self._lengths, 2 * window)
         self._rows = (self._lengths + searched).tolist()

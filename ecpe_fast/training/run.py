@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from ecpe_fast import cpu
-from ecpe_fast.analysis.scoring import Documents
 from ecpe_fast.analysis.scores import Scores
+from ecpe_fast.analysis.scoring import Documents, documents_in
 from ecpe_fast.arrays import Floats
+from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError, TrainingError
 from ecpe_fast.inference.parsing import Text
-from ecpe_fast.model import Model
+from ecpe_fast.model import Model, load
 from ecpe_fast.model.file import Contents, Epoch
-import os
-from typing import cast
-from ecpe_fast.documents import Document
-from ecpe_fast.model import load
-from ecpe_fast.analysis.scoring import documents_in
-from ecpe_fast.training.settings import Settings, TrainingSettings, settings_for
-from ecpe_fast.training.setup import model_for, set_up
-from ecpe_fast.training.continuing import continued_settings
 from ecpe_fast.storage.files import PathLike
+from ecpe_fast.training.continuing import continued_settings
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData, checked_seed
 from ecpe_fast.training.loop import fit, schedules
 from ecpe_fast.training.progress import Progress
+from ecpe_fast.training.settings import Settings, TrainingSettings, settings_for
+from ecpe_fast.training.setup import model_for, set_up
 from ecpe_fast.training.threshold import UNTUNED, choose_threshold
-from ecpe_fast.vectors import VectorSource, build
+from ecpe_fast.vectors import VectorSource
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ecpe_fast.documents import Document
 from ecpe_fast.analysis.matching import match, phrases_of
 from ecpe_fast.analysis.scoring import score
+from ecpe_fast.documents import Document
 from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.model import Model
 from ecpe_fast.training.examples import ordinary_forms

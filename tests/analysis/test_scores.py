@@ -4,6 +4,8 @@ import pytest
 
 import ecpe_fast
 from ecpe_fast import Document, Emotion, InputError, Pair, Prediction, Score, Scores, score
+from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.text import TextSettings
 
 CLAUSES = list("abcde")
 GOLD = [

@@ -15,10 +15,10 @@ from ecpe_fast import kernels
 from ecpe_fast.arrays import offsets_of
 from ecpe_fast.layers import PYTORCH, Parameters, Run, Tape, WordsAsVectors
 from ecpe_fast.networks import network_class
-from ecpe_fast.training.settings import settings_for
 from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.networks.categories import Categoriser
 from ecpe_fast.training.optimiser import Optimiser
+from ecpe_fast.training.settings import settings_for
 
 CATEGORIES = 3
 CURVE_STEPS = 10

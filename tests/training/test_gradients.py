@@ -5,10 +5,10 @@ import pytest
 
 from ecpe_fast.layers import Run, WordsAsVectors
 from ecpe_fast.networks import network_class
-from ecpe_fast.training.settings import settings_for
 from ecpe_fast.training.clause_corpus import ClauseCorpus
 from ecpe_fast.training.examples import join
 from ecpe_fast.training.gradients import backpropagate
+from ecpe_fast.training.settings import settings_for
 from tests.networks.cases import draw
 from tests.stories import TRAINING, VECTORS, same_weights, train
 

@@ -34,7 +34,7 @@ def test_a_seed_gives_one_file_on_any_threads(kind, precision, tmp_path):
             TRAINING[:50], model=kind, precision=precision, threads=threads, seed=seed, **sizes
         )
         untimed = [replace(epoch, seconds=0.0) for epoch in model.history]
-        Model(replace(model._contents, history=untimed)).save(tmp_path / "model.ecpe")
+        Model(replace(model.contents, history=untimed)).save(tmp_path / "model.ecpe")
         return (tmp_path / "model.ecpe").read_bytes()
 
     assert file(1) == file(2) != file(1, seed=4)
