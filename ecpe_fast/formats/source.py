@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from ecpe_fast.errors import FileError, InputError, option
-from ecpe_fast.storage.files import PathLike, name_of
+from ecpe_fast.storage.files import PathLike, name_of, reading
 from ecpe_fast.text import limits
 
 PathOrStream = PathLike | BinaryIO
@@ -57,7 +57,7 @@ class Source:
 
     def first_bytes(self) -> bytes:
         """As many as have arrived, which a file's magic number fits in. Call it before `peek`."""
-        try:
+        with reading(self.name):
             if peek := getattr(self.stream, "peek", None):
                 return bytes(peek(32)[:32])
             if not self.stream.seekable():
@@ -65,8 +65,6 @@ class Source:
             start = self.stream.read(32)
             self.stream.seek(-len(start), os.SEEK_CUR)
             return start
-        except OSError as error:
-            raise self.fault(None, f"cannot read: {error.strerror or error}") from error
 
     def first_line(self) -> str:
         return "".join(self.peek(1)).strip()

@@ -1,4 +1,4 @@
-"""Writing files so that a failure never leaves half of one."""
+"""Files whose faults name them, written so that a failure never leaves half of one."""
 
 import io
 import os
@@ -27,6 +27,15 @@ def name_of(file: PathLike | BinaryIO) -> str:
         raise InputError(f"expected a path or a binary stream, not {type(file).__name__}")
     name = getattr(file, "name", None)
     return name if isinstance(name, str) else "<stream>"
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Turn the system's refusal, as for a folder that cannot be entered, into a `FileError`."""
+    try:
+        yield
+    except OSError as error:
+        raise FileError(f"{name}: cannot read: {error.strerror or error}") from error
 
 
 @contextmanager

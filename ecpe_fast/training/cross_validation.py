@@ -22,7 +22,7 @@ from ecpe_fast.inference.parsing import Text
 from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.model import Model
 from ecpe_fast.settings import checked
-from ecpe_fast.storage.files import PathLike
+from ecpe_fast.storage.files import PathLike, reading
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.training.run import train
 from ecpe_fast.training.settings import Settings, descriptions
@@ -182,9 +182,11 @@ def _run(
 
 def _folds_in(folder: Path, wanted: int | Sequence[int] | None) -> dict[int, Fold]:
     """Read here, so that workers need not see the files."""
+    with reading(folder):
+        paths = sorted(folder.iterdir())
     files = {
         (int(name[1]), name[2].lower(), name[3].lower()): path
-        for path in sorted(folder.iterdir())
+        for path in paths
         if (name := _FOLD_FILE.fullmatch(path.name))
     }
     present = sorted({number for number, _, _ in files})

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ecpe_fast.errors import FileError
+from ecpe_fast.storage.files import reading
 from ecpe_fast.vectors.packages import require
 
 PACKAGES = "huggingface_hub safetensors ml_dtypes threadpoolctl"
@@ -19,13 +20,15 @@ class ModelFiles:
     def __init__(self, model: str) -> None:
         self.model = model
         folder = Path(model).expanduser()
-        self._folder = folder if model and folder.is_dir() else None
+        with reading(model):
+            self._folder = folder if model and folder.is_dir() else None
         self._unreachable: dict[str, Exception] = {}
 
     def find(self, name: str) -> Path | None:
         """The file, or None if the model lacks it or, offline, if the cache does."""
         if self._folder:
-            return self._folder / name if (self._folder / name).is_file() else None
+            with reading(self.model):
+                return self._folder / name if (self._folder / name).is_file() else None
         hub = require("huggingface_hub", PACKAGES)
         errors = require("huggingface_hub.errors", PACKAGES)
         repository, _, revision = self.model.partition("@")
