@@ -19,7 +19,7 @@ class Optimiser:
         self._moments = aligned_zeros(size), aligned_zeros(size)
         self._average = aligned_zeros(size) if settings["average"] else None
         self._decay = 1 - 1 / max(settings["average"] * updates, 1)
-        self._updates = 0
+        self._updates, self._planned = 0, updates
 
     def update(self, loss: float, threads: int) -> None:
         """Move the weights against their gradients, and zero those."""
@@ -27,13 +27,14 @@ class Optimiser:
         self._updates += 1
         # The average leaves the random starting weights out, as Adam's moments leave zero out.
         decay = 1 - (1 - self._decay) / (1 - self._decay**self._updates)
+        done = min((self._updates - 1) / self._planned, 1)
         norm = _native.adam(
             parameters.values,
             parameters.gradients,
             *self._moments,
             self._average,
             self._updates,
-            self._learning_rate,
+            self._learning_rate * (1 - settings["rate_decay"] * done),
             settings["clip_norm"] or math.inf,
             settings["weight_decay"],
             decay,
