@@ -21,6 +21,7 @@ from ecpe_fast.model.file import Contents
 from ecpe_fast.networks.phrase import PhraseNetwork
 from ecpe_fast.settings import checked, described
 from ecpe_fast.storage.files import PathLike
+from ecpe_fast.vectors.shipped import BUILTIN_MODEL
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -150,10 +151,11 @@ def _predictor(contents: Contents, precision: str) -> Predictor[Any]:
 def load(
     path: PathLike | BinaryIO, *, precision: str = "fp32", threads: int | None = None
 ) -> Model:
-    """Open a saved model, from a path or a binary stream.
+    """Open `"builtin"`, the model for English and Chinese, or a saved one's path or binary stream.
 
     Args:
         precision: `fp32`, or `int8`, which is faster where the CPU has instructions for it.
         threads: By default OMP_NUM_THREADS, or else the cores that this process may use.
     """
-    return Model(model_file.read(path), precision, threads)
+    source = BUILTIN_MODEL if isinstance(path, str) and path == "builtin" else path
+    return Model(model_file.read(source), precision, threads)
