@@ -58,6 +58,8 @@ def run(options: Namespace) -> None:
     if form == "sheet":
         form = sheet_for(documents)
     elif form == "benchmark":
+        if any(one.spans and not one.segmented for one in documents):
+            note("The benchmark format keeps the pairs but not their spans; .jsonl would.")
         documents = [one if one.segmented else formats.segment(one) for one in documents]
     if options.output == outputs.STANDARD:
         formats.write(documents, written := io.BytesIO(), format=form)

@@ -2,7 +2,8 @@
 
 import re
 import string
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Literal
 
 from ecpe_fast.categories import standard_label
 from ecpe_fast.documents import Document, Layout, SpanLabel
@@ -26,6 +27,7 @@ _RECCON_SPELLINGS = {
     "disgusted": "disgust",
 }
 
+CauseForm = Literal["turns", "words", "ranges"]
 # An emotion's turn and category, its cause's turn, and the cause's place within that turn.
 _Link = tuple[int, str | None, int, Span | None]
 
@@ -38,18 +40,18 @@ def has_pairs(row: Any) -> bool:
     return is_semeval(row) and isinstance(get(row, _PAIRS), list)
 
 
-def has_cause_spans(row: Any) -> bool:
-    """Whether a SemEval conversation gives the words of some cause, and not only its turn."""
-    return has_pairs(row) and any(
-        isinstance(pair, list) and pair and "_" in str(pair[-1]) for pair in get(row, _PAIRS)
-    )
+def cause_form(rows: Iterable[Any]) -> CauseForm:
+    """How a SemEval file gives its causes, which a pairless conversation alone cannot tell."""
+    pairs = [pair for row in rows if has_pairs(row) for pair in get(row, _PAIRS)]
+    places = {str(pair[-1]).partition("_")[2] for pair in pairs if isinstance(pair, list) and pair}
+    if any(map(_WORD_RANGE.fullmatch, places)):
+        return "ranges"
+    return "words" if any(places) else "turns"
 
 
-def semeval(row: dict[str, Any], with_spans: bool) -> Document:
-    """A pair is ["3_joy", "1"], ["3_joy", "1_the words"] or, in a submission, ["3_joy", "1_0_2"].
-
-    Pairless conversations cannot tell whether their file has spans, hence `with_spans`.
-    """
+def semeval(row: dict[str, Any], form: CauseForm) -> Document:
+    """A pair is ["3_joy", "1"], ["3_joy", "1_the words"] or a submission's ["3_joy", "1_0_2"]."""
+    form = cause_form([row]) if form == "turns" else form
     id, items = take_id(row, "conversation_ID", "id"), take(row, "conversation")
     turns, emotions = numbered_objects(items, "utterance_ID", "text", "emotion")
     if (segmented := take(row, "segmented")) is None:
@@ -58,7 +60,8 @@ def semeval(row: dict[str, Any], with_spans: bool) -> Document:
     if (listed := pair_list(take(row, _PAIRS))) is None:
         plain.emotions = emotions
         return plain
-    with_spans |= any("_" in str(cause) for _, cause in listed)
+    if form == "ranges":
+        emotions = {}  # a submission is the test file, whose turns may still bear gold labels
     links: list[_Link] = []
     for first, second in listed:
         (number, _, name), (cause_number, _, words) = (
@@ -67,14 +70,13 @@ def semeval(row: dict[str, Any], with_spans: bool) -> Document:
         )
         [(emotion, cause)] = pair_indices([(number, cause_number)], len(turns))
         if word_range := _WORD_RANGE.fullmatch(words):
-            emotions = {}  # a submission is the test file, whose turns may still bear gold labels
             place = _words_at(turns[cause], int(word_range[1]), int(word_range[2]))
         elif not words:
             place = 0, len(turns[cause])
         elif not (place := _placed(words, turns[cause], plain.segmented)):
             _warn_unplaced(id, words, cause)
         links.append((emotion, standard_label(name) or emotions.get(emotion), cause, place))
-    return _labelled(plain, emotions, links, with_spans)
+    return _labelled(plain, emotions, links, form != "turns")
 
 
 def is_reccon(value: Any) -> bool:

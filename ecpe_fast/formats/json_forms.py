@@ -29,12 +29,15 @@ def read(source: Source, text_column: str | None) -> Iterator[Entry]:
     head = list(islice(rest, 1))
     if head and conversations.has_pairs(head[0][1]):
         head += rest
-    with_spans = any(conversations.has_cause_spans(value) for _, value in head)
-    for line, value in chain(head, rest):
+    form = conversations.cause_form(value for _, value in head)
+    line_before = 0
+    for number, (line, value) in enumerate(chain(head, rest), 1):
         try:
-            found = _contents(value, text_column, with_spans)
+            found = _contents(value, text_column, form)
         except InputError as error:
-            raise source.fault(line, str(error)) from None
+            record = f"record {number}: " if line == line_before else ""
+            raise source.fault(line, f"{record}{error}") from None
+        line_before = line
         for content, columns in found:
             yield content, columns, line
 
@@ -73,7 +76,7 @@ def _row(document: Document) -> dict[str, Any]:
 
 
 def _contents(
-    value: Any, text_column: str | None, with_spans: bool
+    value: Any, text_column: str | None, form: conversations.CauseForm
 ) -> list[tuple[str | Document, dict[str, Any]]]:
     if isinstance(value, str):
         return [(value, {})]
@@ -90,7 +93,7 @@ def _contents(
             document = _document(row, typed(clauses, list, '"clauses"'))
             return [(document.unconfirmed() if get(row, "done") is False else document, row)]
         if wanted not in row and conversations.is_semeval(row):
-            return [(conversations.semeval(row, with_spans), row)]
+            return [(conversations.semeval(row, form), row)]
     if (key := key_in(row, wanted)) is None:
         if conversations.is_reccon(row):
             return [(document, {}) for document in conversations.reccon(row)]

@@ -15,7 +15,7 @@ from ecpe_fast.formats.predictions import labels_in
 from ecpe_fast.formats.records import check_sample_size, has_text
 from ecpe_fast.inference.columns import many_texts
 from ecpe_fast.inference.parsing import Text
-from ecpe_fast.inference.predictions import Prediction
+from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Prediction
 from ecpe_fast.model import Model
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.text import Unit
@@ -99,5 +99,6 @@ def _least_sure(
 
 def _margin(found: Prediction, threshold: float) -> float:
     """How near the model came to another answer. Text that it cannot read comes last."""
-    scores = [one.score for one in found.pairs] + [one.score for one in found.emotions]
-    return min((abs(score - threshold) for score in scores), default=1 + (found.status != "ok"))
+    margins = [abs(pair.score - threshold) for pair in found.pairs]
+    margins += [abs(emotion.score - EMOTION_THRESHOLD) for emotion in found.emotions]
+    return min(margins, default=1 + (found.status != "ok"))

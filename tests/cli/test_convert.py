@@ -70,7 +70,8 @@ def test_uncertain_texts_are_those_nearest_the_threshold(model, texts):
 
     def margin(text):
         found = model.predict(text, threshold=threshold / 4)
-        return min((abs(one.score - threshold) for one in found.pairs + found.emotions), default=1)
+        pairs = [abs(pair.score - threshold) for pair in found.pairs]
+        return min(pairs + [abs(one.score - 0.5) for one in found.emotions], default=1)
 
     chosen = ecpe_fast.suggest(model, ["", *texts, *texts], sample=5, uncertain=True)
     assert sorted(one.text for one in chosen) == sorted(sorted(texts, key=margin)[:5])

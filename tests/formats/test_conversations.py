@@ -49,11 +49,12 @@ def test_without_spans_or_labels(read_json):
 
 
 def test_a_submission_takes_no_gold_label_from_its_turns(read_json, in_words):
-    [document] = read_json([semeval(["2_joy", "1_3_5"], ["2_joy", "2_0_0"])])
+    pairless, document = read_json([semeval(), semeval(["2_joy", "1_3_5"], ["2_joy", "2_0_0"])])
+    assert (pairless.spans, pairless.emotions) == ([], {})
     assert in_words(document) == [("joy", "No !", "my bag")]
     assert (document.pairs, document.emotions) == ([(1, 0), (1, 1)], {1: "joy"})
-    with pytest.raises(FileError, match="words 0_3 are not within the 2"):
-        read_json([semeval(["2_joy", "2_0_3"])])
+    with pytest.raises(FileError, match="record 2: words 0_3 are not within the 2"):
+        read_json([semeval(), semeval(["2_joy", "2_0_3"])])
 
 
 @pytest.mark.parametrize(
