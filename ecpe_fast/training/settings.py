@@ -18,7 +18,7 @@ class TrainingSettings(TypedDict, total=False):
     batch_size: Annotated[int, About("documents in a batch", 1, 100_000)]
     learning_rate: Annotated[float, About("Adam's learning rate", 0, 1e30)]
     rate_decay: Annotated[
-        float, About("share of the learning rate that is gone by the last update")
+        float, About("share of the learning rate lost by the last update")
     ]
     clip_norm: Annotated[float, About("largest gradient norm; 0 for no limit", 0, 1e30)]
     weight_decay: Annotated[float, About("decoupled weight decay, as in AdamW", 0, 100)]
