@@ -25,7 +25,7 @@ def padded_rows(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np
 
     Padding repeats its sequence's last row.
     """
-    steps = np.arange(lengths.max())[:, None]
+    steps = np.arange(lengths.max(initial=1))[:, None]
     return starts + np.minimum(steps, lengths - 1), steps < lengths
 
 

@@ -32,9 +32,10 @@ class Network(nn.Module):
             found = self.probabilities(self._run(batch, training=False))
         return {name: value.numpy() for name, value in found.items()}
 
-    def backward(self, batch: Batch) -> float:
-        """Replace the gradients with this batch's, and return its loss."""
-        self.zero_grad()
+    def backward(self, batch: Batch, add: bool = False) -> float:
+        """Replace the gradients with this batch's, or `add` to them, and return its loss."""
+        if not add:
+            self.zero_grad()
         loss = self.loss(batch, self._run(batch, training=True))
         loss.backward()
         for value in self.parameters():
@@ -69,18 +70,65 @@ class Network(nn.Module):
 
 
 class Trainer:
-    """Fused Adam, with the gradient's norm clipped at `clip` if given."""
+    """Fused AdamW, with the package's other options.
 
-    def __init__(self, network: Network, rate: float = 0.005, clip: float | None = None) -> None:
+    Args:
+        clip: The gradient's largest norm.
+        average: The decay of a running average of the weights, if one is kept.
+        adversarial: The length of each document's adversarial noise, in word vectors.
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        rate: float = 0.005,
+        clip: float | None = None,
+        weight_decay: float = 0.0,
+        average: float = 0.0,
+        adversarial: float = 0.0,
+    ) -> None:
         self.network = network
-        self.clip = clip
+        self.clip, self.decay, self.adversarial = clip, average, adversarial
         self.parameters = list(network.parameters())
-        self.adam = torch.optim.Adam(self.parameters, rate, fused=True)
+        self.average = [value.detach().clone() for value in self.parameters if average]
+        self.adam = torch.optim.AdamW(self.parameters, rate, weight_decay=weight_decay, fused=True)
 
-    def step(self, batch: Batch) -> float:
-        """Update the weights, and return the loss before the update."""
-        loss = self.network.backward(batch)
+    def resume(self, first_moments: Network, second_moments: Network, updates: int) -> None:
+        """Go on from Adam's state, given as networks that have the moments for weights."""
+        moments = first_moments.parameters(), second_moments.parameters()
+        for value, first, second in zip(self.parameters, *moments, strict=True):
+            self.adam.state[value] = {
+                "step": torch.tensor(float(updates)),
+                "exp_avg": first.detach().clone(),
+                "exp_avg_sq": second.detach().clone(),
+            }
+
+    def step(self, batch: Batch, sources: Tensor | None = None) -> float:
+        """Update the weights, and return the loss before the update.
+
+        sources: [words], the document of each, for adversarial noise.
+        """
+        loss = (
+            self._two_passes(batch, sources) if self.adversarial else self.network.backward(batch)
+        )
         if self.clip:
             nn.utils.clip_grad_norm_(self.parameters, self.clip, foreach=True)
         self.adam.step()
+        if self.average:
+            with torch.no_grad():
+                torch._foreach_lerp_(self.average, self.parameters, 1 - self.decay)
+        return loss
+
+    def _two_passes(self, batch: Batch, sources: Tensor) -> float:
+        """On the batch, and with the same masks on its vectors moved up the loss's gradient."""
+        plain, masks = batch.vectors, torch.get_rng_state()
+        batch.vectors = vectors = self.network.word_vectors(batch).detach().requires_grad_()
+        loss = self.network.backward(batch)
+        with torch.no_grad():
+            length = self.adversarial * vectors.square().sum(1).mean().sqrt()
+            norms = sources.bincount(vectors.grad.square().sum(1)).sqrt()
+            batch.vectors = vectors + vectors.grad * (length / (norms + 1e-12))[sources, None]
+        torch.set_rng_state(masks)
+        self.network.backward(batch, add=True)
+        batch.vectors = plain
         return loss

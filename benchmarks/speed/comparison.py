@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from benchmarks.speed.jobs import TORCH_PRECISIONS, PredictionJob, TrainingJob
 from benchmarks.speed.race import Rate, Setting, race
 from benchmarks.speed.report import Row
+from ecpe_fast import kernels
 
 OURS = "ecpe_fast"
 
@@ -26,12 +27,28 @@ class Comparison:
             "times as fast": ours / theirs,
         }
 
+    def engines(self) -> list[Row]:
+        return [
+            {
+                "engine": name,
+                "documents/s": rate.total,
+                "setting": rate.setting,
+                "check": rate.check,
+            }
+            for name, rate in self.rates.items()
+        ]
+
+
+def supported(*precisions: str) -> list[str]:
+    """Those of the precisions that this CPU has instructions for."""
+    return [one for one in precisions if one in kernels.precisions()]
+
 
 def against_pytorch(
     job: TrainingJob | PredictionJob, precisions: list[str], threads: int, rounds: int
 ) -> Comparison:
     """Each of our precisions against the faster of PyTorch's."""
-    peers = _pytorch(job, threads)
+    peers, precisions = _pytorch(job, threads), supported(*precisions)
     rates = race(job, _ours(job, precisions, threads) | peers, rounds)
     fastest = max(peers, key=lambda name: rates[name].total)
     return Comparison(job, rates, dict.fromkeys(precisions, fastest))
@@ -41,7 +58,7 @@ def against_onnx_runtime(
     job: PredictionJob, threads: int, rounds: int, pytorch_too: bool = False
 ) -> Comparison:
     """Each of our precisions against the same of ONNX Runtime's."""
-    names = {precision: f"ONNX Runtime {precision}" for precision in ("fp32", "int8")}
+    names = {precision: f"ONNX Runtime {precision}" for precision in supported("fp32", "int8")}
     engines = _ours(job, list(names), threads)
     engines |= {name: job.onnx_runtime(precision, threads) for precision, name in names.items()}
     if pytorch_too:

@@ -20,7 +20,7 @@ TORCH_PRECISIONS = ["fp32", "bf16"] if torch.ops.mkldnn._is_mkldnn_bf16_supporte
 
 # Against PyTorch in fp32: the least share of pairs in common, and their scores' largest mean gap.
 FP32_TOLERANCE = 0.99, 1e-4
-REDUCED_TOLERANCE = 0.85, 0.02
+REDUCED_TOLERANCE = 0.97, 0.02
 # Of an epoch's mean loss. Loose, since each engine has its own masks, batches and Adam moments;
 # the tests compare gradients exactly.
 LOSS_TOLERANCE = 0.25

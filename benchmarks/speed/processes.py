@@ -46,12 +46,7 @@ def _call(method: str, *arguments: object) -> Any:
     return getattr(_held, method)(*arguments)
 
 
-def probe(name: str, *arguments: object, isa: str | None = None) -> Any:
+def probe(name: str, *arguments: object) -> Any:
     """Run one of `probes` in a bare interpreter, and give back the JSON that it prints."""
     command = [sys.executable, "-m", "benchmarks.speed.probes", name, *map(str, arguments)]
-    environment = os.environ | isa_environment(isa)
-    return json.loads(subprocess.check_output(command, cwd=ROOT, env=environment))
-
-
-def isa_environment(isa: str | None) -> dict[str, str]:
-    return {"ECPE_FAST_ISA": isa} if isa else {}
+    return json.loads(subprocess.check_output(command, cwd=ROOT))

@@ -1,7 +1,6 @@
 """Tables, as JSON under results/ and as Markdown."""
 
 import json
-import os
 from importlib import metadata
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from ecpe_fast import cpu, kernels
 
 ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "results" / "speed"
-CORES = len(os.sched_getaffinity(0))
+CORES = cpu.thread_count(None)
 
 Row = dict[str, str | float | None]
 Tables = dict[str, list[Row]]  # by title

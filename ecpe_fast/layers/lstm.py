@@ -21,14 +21,18 @@ class BiLSTM:
         self.recurrent = parameters.add(f"{name}.recurrent", (2, hidden, 4 * hidden), weight)
 
     def __call__(self, x: Floats | Words, offsets: Ints, run: Run) -> Floats:
+        tape, threads, weight = run.tape, run.threads, self.input.weight
+        ahead, back = self.recurrent.packed(threads)
+        if not tape and isinstance(x, np.ndarray) and weight.precision == self.recurrent.precision:
+            left, right = weight.packed_halves(threads)
+            bias = self.input.bias.value
+            return _native.project_and_lstm(x, offsets, left, right, bias, ahead, back, threads)
         # Training overwrites the projection, which is safe since no other layer can reach it.
         projected: Lookup = (
             (self.input(x, run), None, None)
             if isinstance(x, np.ndarray)
             else x.through(self.input, run)
         )
-        tape, threads = run.tape, run.threads
-        ahead, back = self.recurrent.packed(threads)
         states, cells = _native.lstm(*projected, offsets, ahead, back, tape is not None, threads)
         if tape:
 

@@ -100,10 +100,10 @@ def possible_pairs(document_lengths, reach):
     return np.array([(e, c) for e, c in every if owner[e] == owner[c] and abs(e - c) <= reach])
 
 
-def draw(parameters, seed):
+def draw(parameters, seed, precision="fp32"):
     """Weights large enough that attention is uneven and that every gradient counts."""
     random = np.random.default_rng(seed)
-    parameters.initialise(random, "fp32")
+    parameters.initialise(random, precision)
     for name, weight in parameters.weights.items():
         shape = weight.value.shape
         spread = 1.5 * shape[-2] ** -0.5 if name.endswith(("weight", "recurrent")) else 0.3
@@ -113,7 +113,7 @@ def draw(parameters, seed):
     parameters.changed()
 
 
-def network_for(case):
+def network_for(case, precision="fp32"):
     """Its classifiers pick about half of `data_for(case)`'s clauses, unless they are silent."""
     network = network_class(case.model)(case.model, case.settings, 0)
     for seed, stage in enumerate(network.stages):
@@ -125,6 +125,8 @@ def network_for(case):
         # Rounded, so that every instruction set gets the same weights.
         logit = np.round(np.log(middle / (1 - middle)), 2)
         network.weights[f"{side}.label.bias"][1] = -6 if side in case.silent else -logit
+    for stage in network.stages:
+        stage.parameters.bind(network.weights, precision)
     return network
 
 

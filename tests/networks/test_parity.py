@@ -1,7 +1,4 @@
-"""Outputs, losses and gradients against PyTorch in float64, on every instruction set.
-
-An array's tolerance is a multiple of what PyTorch itself loses on it in float32.
-"""
+"""Outputs, losses and gradients against PyTorch in float64, on every instruction set."""
 
 import os
 import subprocess
@@ -18,11 +15,10 @@ from benchmarks import reference
 from ecpe_fast import kernels
 from tests.networks import cases
 from tests.networks.cases import CASES, CURVES, data_for, network_for
+from tests.networks.tolerances import assert_matches, assert_near_in_bf16, needs_bf16
 
-EPSILON = np.finfo(np.float32).eps
-# Our tanh and sigmoid are within 3e-7 in absolute terms, where PyTorch's are in relative terms.
-SLACK = 32
-
+# For bf16, which layers under 16 columns do not use.
+WIDE_ENOUGH = ["slsn-anchored", "slsn-paper-size", "inter-ec", "dqan-short-reach"]
 OUTPUTS = [(n, d) for n, case in CASES.items() for d in cases.network_class(case.model).DECODINGS]
 
 
@@ -56,28 +52,12 @@ def one_torch_thread():
     torch.set_num_threads(before)
 
 
-def assert_matches(found, expected_in):
-    exact, rounded = expected_in(np.float64), expected_in(np.float32)
-    assert found.keys() == exact.keys()
-    for name, value in exact.items():
-        lost = max(np.abs(rounded[name] - value).max(), EPSILON * np.abs(value).max())
-        np.testing.assert_allclose(found[name], value, rtol=0, atol=SLACK * lost, err_msg=name)
-
-
 def peer_of(case, step, dtype, gate=cases.THRESHOLD):
-    s = case.settings
     weights = {name: value.astype(dtype) for name, value in network_for(case).weights.items()}
-    if case.model == "slsn":
-        loss = {"alpha": s["alpha"], "beta": s["beta"], "eta": s["positive_weight"]}
-        return reference.SLSN(
-            weights, radius=s["radius"], anchored=s["anchored"], gate=gate, **loss
-        )
-    if step == 1:
-        wiring = "inter-ec" if case.model == "dqan" else case.model.removesuffix("-w")
-        class_weights = 1, s["positive_weight"]
-        return reference.StepOne(weights, wiring=wiring, class_weights=class_weights, l2=s["l2"])
-    kind = reference.DualQuestioning if case.model == "dqan" else reference.PlainStepTwo
-    return kind(weights, class_weights=(s["non_pair_weight"], s["pair_weight"]), l2=s["l2"])
+    undropped = {name: 0 if "dropout" in name else value for name, value in case.settings.items()}
+    peer = reference.network_for(case.model, undropped, weights, step)
+    peer.gate = gate
+    return peer
 
 
 def batch_of(data, candidates=None):
@@ -166,6 +146,14 @@ def test_outputs(ours, name, decoding):
 @pytest.mark.parametrize(("name", "step"), steps_of(CASES))
 def test_loss_and_every_gradient(ours, name, step):
     assert_matches(ours[f"{name} {step}"], partial(gradients, name, step))
+
+
+@needs_bf16
+@pytest.mark.parametrize(("name", "step"), steps_of({name: CASES[name] for name in WIDE_ENOUGH}))
+def test_loss_and_every_gradient_in_bf16(name, step):
+    stage = network_for(CASES[name], "bf16").stages[step - 1]
+    found = cases.loss_and_gradients(stage.loss, stage.parameters, data_for(CASES[name]))
+    assert_near_in_bf16(found, gradients(name, step, np.float64))
 
 
 @pytest.mark.parametrize(("name", "step"), steps_of(CURVES))

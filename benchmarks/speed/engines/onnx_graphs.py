@@ -9,6 +9,7 @@ import onnx
 from onnxruntime.quantization import quantize_dynamic
 
 from benchmarks.speed.examples import SIDES
+from ecpe_fast import kernels
 
 # `mask` is 0 on words and -inf on padding.
 CLAUSES = """(int64[T,B] words, int32[B] lengths, float[B,T] mask)
@@ -123,8 +124,12 @@ def _model(text: str, constants: dict[str, np.ndarray]) -> onnx.ModelProto:
 def _int8(model: onnx.ModelProto) -> bytes:
     """Quantise the LSTMs and the wide products; the narrow ones are faster as they are."""
     narrow = [node.name for node in model.graph.node if node.name.endswith("narrow")]
+    # Without VNNI, its sums of full-range products saturate, and its answers go wrong.
+    saturates = kernels.instruction_set() in ("avx2", "avx512")
     logging.disable(logging.WARNING)  # advice on pre-processing, which gains nothing here
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "int8.onnx")
-        quantize_dynamic(model, path, ["LSTM", "MatMul"], nodes_to_exclude=narrow)
+        quantize_dynamic(
+            model, path, ["LSTM", "MatMul"], nodes_to_exclude=narrow, reduce_range=saturates
+        )
         return path.read_bytes()

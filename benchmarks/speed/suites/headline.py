@@ -5,7 +5,7 @@ from benchmarks.speed.jobs import PredictionJob, TrainingJob
 from benchmarks.speed.processes import probe
 from benchmarks.speed.report import CORES, Tables
 from benchmarks.speed.workload import Workload
-from ecpe_fast import datasets
+from ecpe_fast import kernels
 
 EVERY_ENGINE = "Every engine at its best setting"
 
@@ -19,32 +19,24 @@ def run() -> Tables:
         "predict in bulk": against_onnx_runtime(bulk, CORES, rounds=4, pytorch_too=True),
         "predict one document a call": against_onnx_runtime(single, CORES, 4, pytorch_too=True),
     }
-    ceilings = {name: probe("ceiling", name, CORES) for name in ("fp32", "bf16", "int8")}
+    ceilings = {name: probe("ceiling", name, CORES) for name in kernels.precisions()}
 
     ratios, engines = [], []
     for job, comparison in comparisons.items():
         flops = comparison.job.flops()
         for precision in comparison.peers:
             rate = comparison.rates[f"{OURS} {precision}"]
+            row, cold = comparison.row(precision), rate.rates.get("cold")
             ratios.append(
                 {"job": job}
-                | comparison.row(precision)
+                | row
                 | {
-                    "cold documents/s": rate.rates.get("cold"),
+                    "cold documents/s": cold,
+                    "cold, times as fast": cold and cold / row["peer's documents/s"],
                     "MFLOP a document": flops / 1e6,
                     "ceiling, GFLOP/s": ceilings[precision],
                     "% of ceiling": 100 * rate.total * flops / 1e9 / ceilings[precision],
                 }
             )
-        engines += [
-            {"job": job, "engine": name, "documents/s": rate.total}
-            | {"setting": rate.setting, "against PyTorch fp32": rate.check}
-            for name, rate in comparison.rates.items()
-        ]
-    fold = datasets.load("sina").splits["fold1_train"]
-    memory = [{"precision": "fp32", "peak MB": probe("train_fold", fold, "fp32")}]
-    return {
-        "SLSN at the paper's size on sina": ratios,
-        EVERY_ENGINE: engines,
-        "Training a fold for two epochs, its word vectors included": memory,
-    }
+        engines += [{"job": job} | row for row in comparison.engines()]
+    return {"SLSN at the paper's size on sina": ratios, EVERY_ENGINE: engines}

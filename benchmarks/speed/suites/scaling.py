@@ -1,54 +1,40 @@
-"""Ours alone: all cores against one, and AVX2 against AVX-512, each beside its own ceiling."""
+"""Ours alone: all cores against one, and two processes that want the same cores."""
 
 from dataclasses import replace
 
+from benchmarks.speed.comparison import supported
 from benchmarks.speed.jobs import PredictionJob, TrainingJob
-from benchmarks.speed.processes import isa_environment, probe
 from benchmarks.speed.race import race
 from benchmarks.speed.report import CORES, Tables
 from benchmarks.speed.workload import Workload
-from ecpe_fast import kernels
 
 
 def run() -> Tables:
     workload = Workload()
     jobs = {
-        "train": TrainingJob(workload, 320, epoch=2),
-        "predict in bulk": PredictionJob(workload, 600, False),
+        "train": (TrainingJob(workload, 160, epoch=2), "bf16"),
+        "predict in bulk": (PredictionJob(workload, 600, False), "int8"),
+        "predict one document a call": (PredictionJob(workload, 300, True), "int8"),
     }
-    has_avx512 = kernels.instruction_set().startswith("avx512")
-    threads, sets = [], []
-    for name, job in jobs.items():
-        precisions = "fp32", "bf16" if name == "train" else "int8"
-        engines = {one: job.ours(one, CORES) for one in precisions}
-        engines |= {f"{one}, one thread": job.ours(one, 1) for one in precisions}
-        if has_avx512:
-            avx2 = isa_environment("avx2")
-            engines["fp32, AVX2"] = [replace(one, environment=avx2) for one in engines["fp32"]]
-        rates = {engine: rate.total for engine, rate in race(job, engines, rounds=5).items()}
-        threads += [
-            {
-                "job": name,
-                "precision": one,
-                "one thread": rates[f"{one}, one thread"],
-                f"{CORES} threads": rates[one],
-                "times as fast": rates[one] / rates[f"{one}, one thread"],
-            }
-            for one in precisions
-        ]
-        if has_avx512:
-            gigaflops = job.flops() / 1e9
-            wide = rates["fp32"] * gigaflops / probe("ceiling", "fp32", CORES)
-            narrow = rates["fp32, AVX2"] * gigaflops / probe("ceiling", "fp32", CORES, isa="avx2")
-            sets.append(
+    rows = []
+    for name, (job, reduced) in jobs.items():
+        for precision in supported("fp32", reduced):
+            (alone,) = job.ours(precision, CORES)
+            settings = [
+                job.ours(precision, 1),
+                [alone],
+                [replace(alone, builders=alone.builders * 2)],
+            ]
+            engines = {f"{precision} {at}": tried for at, tried in enumerate(settings)}
+            one, every, shared = (rate.total for rate in race(job, engines, rounds=2).values())
+            rows.append(
                 {
                     "job": name,
-                    "AVX-512": rates["fp32"],
-                    "AVX2": rates["fp32, AVX2"],
-                    "AVX-512, % of ceiling": 100 * wide,
-                    "AVX2, % of ceiling": 100 * narrow,
-                    "AVX2's efficiency, % of AVX-512's": 100 * narrow / wide,
+                    "precision": precision,
+                    "one thread": one,
+                    "all cores": every,
+                    "times as fast": every / one,
+                    "the slower of two processes, each on all cores": shared,
                 }
             )
-    tables = {"Threads, in documents/s": threads}
-    return tables | ({"Instruction sets, in fp32 documents/s": sets} if sets else {})
+    return {"SLSN at the paper's size, in documents/s": rows}

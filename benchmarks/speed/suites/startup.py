@@ -5,6 +5,7 @@ import time
 from benchmarks.speed.processes import probe
 from benchmarks.speed.report import Tables
 from benchmarks.speed.workload import Workload
+from ecpe_fast import datasets
 
 STREAMED = 1_000_000
 
@@ -24,7 +25,11 @@ def run() -> Tables:
             row = {"preset": preset, "precision": precision}
             starts.append(row | {"seconds": seconds, "peak MB": peak})
     marks = probe("stream", workloads["default"].path, STREAMED)
+    fold = datasets.load("sina").splits["fold1_train"]
     return {
+        "Training a fold at the paper's preset for two epochs, its word vectors included": [
+            {"precision": "fp32", "peak MB": probe("train_fold", fold, "fp32")}
+        ],
         "Start Python, import, load and predict one document": starts,
         "A stream of four-clause documents with two new words each, at the default preset": [
             dict(zip(("documents", "seconds", "resident MB", "peak MB"), mark, strict=True))
