@@ -15,9 +15,10 @@ THREADS = [0, -1, 1.5, "2", 10**6]
 RULES = {"threshold": [-0.1, 1.1, np.nan, "0.5", True, [0.5]], "decoding": ["pair", "", 1, []]}
 TRAIN = RULES | {
     "documents": DOCUMENTS,
-    "model": ["bert", None, ["slsn"]],
-    "preset": ["best", None, ["paper"]],
-    "vectors": [None, 7, "absent.vec", np.ones((2, 2))],
+    "model": ["bert", 7, ["slsn"]],
+    "preset": ["best", 7, ["paper"]],
+    "init": [7, "absent.ecpe", TRAINING],
+    "vectors": [7, "absent.vec", np.ones((2, 2))],
     "unlabelled": [7, [7], b"bytes", "absent.txt"],
     "validation": [*DOCUMENTS[1:], [Document(["a"])]],
     "threads": THREADS,
@@ -72,7 +73,7 @@ def calls(tmp_path_factory):
 @pytest.mark.parametrize(("name", "argument"), [(name, one) for name in BAD for one in BAD[name]])
 def test_each_argument(calls, name, argument, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Optimiser, "step", lambda *_: pytest.fail("training began"))
+    monkeypatch.setattr(Optimiser, "update", lambda *_: pytest.fail("training began"))
     (function, good), faults = calls[name], []
     for value in BAD[name][argument]:
         try:
@@ -90,7 +91,7 @@ def test_each_setting_has_a_type_and_a_range(name):
     kind, about = descriptions()[name]
     wrong = [None, [1], about.lowest - 1, about.highest * 2, np.nan, np.inf, "1"]
     for value in wrong + {int: [2.5, True], float: [True]}.get(kind, []):
-        with pytest.raises(InputError, match=name):
+        with pytest.raises(InputError, match=f"{name} must be"):
             train(**{name: value})
 
 

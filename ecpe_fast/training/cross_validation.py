@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ecpe_fast import cpu
 from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.analysis.scoring import Documents, documents_in, score
 from ecpe_fast.documents import Document
@@ -26,6 +27,7 @@ from ecpe_fast.storage.files import PathLike, reading
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.training.run import train
 from ecpe_fast.training.settings import Settings, descriptions
+from ecpe_fast.training.workers import run_all
 from ecpe_fast.vectors import VectorSource
 
 if TYPE_CHECKING:
@@ -128,7 +130,8 @@ def cross_validate(
         seeds: Each fold is trained once with each. The split does not depend on them.
         best_test_epoch: Also report the papers' figure, which is chosen on test data.
         executor: Runs the folds, in threads, processes or on a cluster. Results are the same.
-            Each fold then takes one thread, unless `threads` says otherwise.
+            Each fold then takes one thread, unless `threads` says otherwise. Without one, folds
+            share the threads and train side by side.
     """
     checked(settings, descriptions())
     if executor is not None and not hasattr(executor, "submit"):
@@ -147,7 +150,6 @@ def cross_validate(
         vectors=vectors,
         unlabelled=list(unlabelled) if isinstance(unlabelled, Iterator) else unlabelled,
         validation=None if validation is None else documents_in(validation),
-        threads=1 if executor and threads is None else threads,
         precision=precision,
         progress=progress,
         **settings,
@@ -158,8 +160,8 @@ def cross_validate(
         for number, fold in splits.items()
     ]
     if executor is None:
-        return CrossValidation([job() for job in jobs])
-    futures = [executor.submit(job) for job in jobs]
+        return CrossValidation(run_all(jobs, cpu.thread_count(threads), in_turn=False))
+    futures = [executor.submit(job, 1 if threads is None else threads) for job in jobs]
     try:
         return CrossValidation([future.result() for future in futures])
     finally:
@@ -168,12 +170,12 @@ def cross_validate(
 
 
 def _run(
-    trainer: Callable[..., Model], number: int, seed: int, fold: Fold, watch: bool
+    trainer: Callable[..., Model], number: int, seed: int, fold: Fold, watch: bool, threads: int
 ) -> FoldResult:
     training, test = fold
     epochs: list[Scores] = []
     after_epoch = (lambda current: epochs.append(current.evaluate(test))) if watch else None
-    model = trainer(training, seed=seed, after_epoch=after_epoch)
+    model = trainer(training, seed=seed, threads=threads, after_epoch=after_epoch)
     predictions = list(model.predict_many(test))
     scores = score(test, predictions)
     best = max([*epochs, scores], key=lambda one: one.pair.f1) if watch else None

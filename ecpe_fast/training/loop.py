@@ -15,6 +15,7 @@ from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.gradients import backpropagate
 from ecpe_fast.training.optimiser import Optimiser
 from ecpe_fast.training.settings import TrainingSettings
+from ecpe_fast.training.workers import raise_if_stopped
 
 
 class Checkpoint(NamedTuple):
@@ -58,6 +59,7 @@ def fit(
         for epoch, batches in zip(range(1, epochs + 1), every_epoch, strict=False):
             total = 0.0
             for examples in batches:
+                raise_if_stopped()
                 minibatch = corpus.minibatch(examples)
                 with np.errstate(all="ignore"):  # the optimiser raises on NaN and infinity
                     loss = backpropagate(stage.loss, minibatch, noise, random, threads)

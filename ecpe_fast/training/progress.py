@@ -1,6 +1,7 @@
 """The progress bar and the summary of a training run, on stderr."""
 
 import sys
+import threading
 from typing import Any
 
 from ecpe_fast.model import Model
@@ -17,6 +18,7 @@ class Progress:
         watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
         self._shown = watched if shown is None else shown
         self._bar: Any = None
+        self._lock = threading.Lock()  # members may train side by side
 
     def __enter__(self) -> "Progress":
         return self
@@ -32,15 +34,17 @@ class Progress:
         )
 
     def expect(self, epochs: int) -> None:
-        if self._shown and self._bar is None:
-            from tqdm import tqdm
+        with self._lock:
+            if self._shown and self._bar is None:
+                from tqdm import tqdm
 
-            interval = 0.1 if sys.stderr.isatty() else 2  # a log should stay short
-            self._bar = tqdm(desc="Training", total=epochs, bar_format=_BAR, mininterval=interval)
+                pause = 0.1 if sys.stderr.isatty() else 2  # a log should stay short
+                self._bar = tqdm(desc="Training", total=epochs, bar_format=_BAR, mininterval=pause)
 
     def advance(self, epochs: float) -> None:
         if self._bar is not None:
-            self._bar.update(min(epochs, self._bar.total - self._bar.n))
+            with self._lock:
+                self._bar.update(min(epochs, self._bar.total - self._bar.n))
 
     def report(self, epoch: Epoch) -> None:
         if self._bar is not None:
@@ -57,4 +61,6 @@ class Progress:
 
     def _say(self, line: str) -> None:
         if self._shown:
-            print(line, file=sys.stderr)
+            from tqdm import tqdm
+
+            tqdm.write(line, file=sys.stderr)  # above the bars of other folds

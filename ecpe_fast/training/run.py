@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -27,10 +29,13 @@ from ecpe_fast.training.progress import Progress
 from ecpe_fast.training.settings import Settings, TrainingSettings, settings_for
 from ecpe_fast.training.setup import model_for, set_up
 from ecpe_fast.training.threshold import UNTUNED, choose_threshold
+from ecpe_fast.training.workers import run_all
 from ecpe_fast.vectors import VectorSource
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+Weights = dict[str, Floats]
 
 PRECISIONS = ("auto", "fp32", "bf16")
 
@@ -74,10 +79,12 @@ def train(
         validation: Scored after each epoch, and used to choose the threshold if the preset and
             `threshold` leave it open. By default the share `held_out` of `documents`.
         seed: The same seed gives the same weights, on any number of threads.
-        threads: By default OMP_NUM_THREADS, or else the cores that this process may use.
+        threads: By default OMP_NUM_THREADS, or else the cores that this process may use. An
+            ensemble's members share them, and train side by side.
         precision: `fp32`, `bf16` or `auto`. By default `fp32` at the paper preset, else `auto`.
         progress: Show a bar and a summary on stderr. By default, in a terminal or a notebook.
         after_epoch: Called with the member in training, after each epoch at which it is whole.
+            Members then train one after another.
         settings: Any of `ecpe_fast.Settings`, in place of the preset's.
 
     Raises:
@@ -117,18 +124,22 @@ def train(
             )
             shown.start(data, extra)
             training = _Training(blank, corpus, data.validation, threads)
-            for weights in start.members if start else [{}] * chosen["ensemble"]:
-                training.add_member(weights, seed, precision, shown, after_epoch)
-            trained = training.finish(training.members)
+            starts = start.members if start else [{}] * chosen["ensemble"]
+            jobs = [
+                partial(training.add_member, number, weights, seed, precision, shown, after_epoch)
+                for number, weights in enumerate(starts, 1)
+            ]
+            run_all(jobs, threads, in_turn=after_epoch is not None)
+            trained = training.finish()
             shown.finish(trained)
             return trained
     except KeyboardInterrupt:
-        members = training and (training.members or training.best)
-        raise Interrupted(training.finish(members) if training and members else None) from None
+        whole = training.finish() if training and training.best else None
+        raise Interrupted(whole) from None
 
 
 class _Training:
-    """The state of one call to `train`."""
+    """The state of one call to `train`. Its members may be added from several threads."""
 
     def __init__(
         self, blank: Contents, corpus: Corpus, validation: list[Document], threads: int
@@ -136,58 +147,65 @@ class _Training:
         self._blank, self._corpus = blank, corpus
         self._validation, self._threads = validation, threads
         self._history: list[Epoch] = []
-        self.members: list[dict[str, Floats]] = []
-        self.best: list[dict[str, Floats]] = []  # the best epoch so far, in case of Ctrl-C
+        self._members: dict[int, Weights] = {}  # the finished ones, by number
+        self.best: Weights = {}  # the best epoch so far, in case of Ctrl-C
+        self._best_f1, self._choosing = 0.0, threading.Lock()
 
     def add_member(
         self,
-        start: dict[str, Floats],
+        member: int,
+        start: Weights,
         seed: int,
         precision: str,
         shown: Progress,
         after_epoch: Callable[[Model], object] | None,
+        threads: int,
     ) -> None:
         settings, network = self._blank.settings, self._blank.network()
-        member = len(self.members) + 1
         own = cast(TrainingSettings, settings)
         shown.expect(own["ensemble"] * sum(one.epochs for one in schedules(network, own)))
         random = np.random.default_rng([seed, member])
-        best_f1 = 0.0
         for stage, epoch, loss, seconds, weights in fit(
-            network, start, self._corpus, own, random, precision, self._threads, shown.advance
+            network, start, self._corpus, own, random, precision, threads, shown.advance
         ):
             scores = None
             if weights:
-                current = self._model([weights], settings.get("threshold", UNTUNED))
+                current = self._model([weights], settings.get("threshold", UNTUNED), threads)
                 scores = current.evaluate(self._validation) if self._validation else None
-                if (f1 := scores.pair.f1 if scores else 0.0) >= best_f1:
-                    best_f1, self.best = f1, [weights]
-            self._history.append(Epoch(member, stage, epoch, loss, seconds, scores))
-            shown.report(self._history[-1])
+                with self._choosing:
+                    if (f1 := scores.pair.f1 if scores else 0.0) >= self._best_f1:
+                        self._best_f1, self.best = f1, weights
+            record = Epoch(member, stage, epoch, loss, seconds, scores)
+            self._history.append(record)
+            shown.report(record)
             if weights and after_epoch:
                 after_epoch(current)
         assert weights
-        self.members.append(weights)
+        self._members[member] = weights
 
-    def finish(self, members: list[dict[str, Floats]]) -> Model:
+    def finish(self) -> Model:
+        """The finished members, or else the best epoch."""
+        members = [self._members[number] for number in sorted(self._members)] or [self.best]
         threshold = self._blank.settings.get("threshold")
         if threshold is None:
-            threshold = choose_threshold(self._model(members, UNTUNED), self._validation)
+            threshold = choose_threshold(
+                self._model(members, UNTUNED, self._threads), self._validation
+            )
         scores = None
         if self._validation:
-            scores = self._model(members, threshold).evaluate(self._validation)
-        return self._model(members, threshold, scores)
+            scores = self._model(members, threshold, self._threads).evaluate(self._validation)
+        return self._model(members, threshold, self._threads, scores)
 
     def _model(
-        self, members: list[dict[str, Floats]], threshold: float, scores: Scores | None = None
+        self, members: list[Weights], threshold: float, threads: int, scores: Scores | None = None
     ) -> Model:
         if not all(np.isfinite(weight).all() for one in members for weight in one.values()):
             raise TrainingError("training diverged to NaN or infinity: try a lower learning_rate")
         contents = replace(
             self._blank,
             settings=self._blank.settings | {"ensemble": len(members), "threshold": threshold},
-            members=list(members),
-            history=list(self._history),
+            members=members,
+            history=sorted(self._history, key=lambda epoch: epoch.member),
             held_out_scores=scores,
         )
-        return Model(contents, threads=self._threads)
+        return Model(contents, threads=threads)

@@ -4,7 +4,7 @@ import pytest
 
 import ecpe_fast
 from ecpe_fast import Document, InputError
-from ecpe_fast.training import run
+from ecpe_fast.training import setup
 from ecpe_fast.training.data import TrainingData
 from tests.stories import TEST, TRAINING, same_weights, train
 
@@ -19,19 +19,19 @@ def marked(documents):
 
 @pytest.fixture
 def vector_words(monkeypatch):
-    words, build = set(), run.build
+    words, build = set(), setup.build
 
     def spy(source, sentences, dimension, seed):
         words.update(*sentences)
         return build(source, sentences, dimension=dimension, seed=seed)
 
-    monkeypatch.setattr(run, "build", spy)
+    monkeypatch.setattr(setup, "build", spy)
     return words
 
 
 def test_held_out_documents_reach_only_the_scores(vector_words):
     documents = marked(TRAINING)
-    data = TrainingData(documents, None, (), 0.2, seed=0)
+    data = TrainingData(documents, None, 0.2, seed=0)
     assert len(data.validation) == 20
     assert sum(not one.pairs for one in data.validation) == 8  # two fifths, as in the whole
     assert sorted(one.id for one in data.training + data.validation) == sorted(

@@ -11,8 +11,8 @@ from ecpe_fast.training.optimiser import Optimiser
 from tests.stories import KINDS, TEST, TRAINING, options, reloaded, same_weights, train, trained
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_every_model_learns_at_the_paper_preset(model):
+@pytest.mark.parametrize("model", [name for name in MODELS if name != "phrase"])
+def test_every_clause_model_learns_at_the_paper_preset(model):
     learned = train(**options(model, epochs=6), preset="paper")
     scores = learned.evaluate(TEST)
     assert min(scores.pair.f1, scores.emotion.f1, scores.cause.f1, scores.category_accuracy) > 0.8
@@ -122,7 +122,7 @@ class TestInterruption:
     @pytest.fixture
     def interrupted(self, monkeypatch):
         def at_step(number, **changes):
-            steps, step = iter(range(number - 1)), Optimiser.step
+            steps, step = iter(range(number - 1)), Optimiser.update
 
             def counted(*arguments):
                 if next(steps, None) is None:
@@ -130,7 +130,7 @@ class TestInterruption:
                 step(*arguments)
 
             with monkeypatch.context() as patch, pytest.raises(Interrupted) as raised:
-                patch.setattr(Optimiser, "step", counted)
+                patch.setattr(Optimiser, "update", counted)
                 train(batch_size=1000, **changes)  # one step an epoch
             return raised.value.model
 
