@@ -25,6 +25,7 @@ _MIN_COMPOUND_COUNT = 4
 _MIN_GUESSED_COUNT = 4
 _NAME_STARTS = "小老阿王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾萧田董潘袁蔡蒋"
 _NUMBER = re.compile("[〇零一二两三四五六七八九十百千万亿]{2}")
+_FORUM_NAME = re.compile(r"\b[ru]/\w+")  # Reddit's, which the tokeniser takes for words
 _LOWER_CASE_WORD = re.compile("[a-z]{2,20}")
 
 
@@ -33,6 +34,7 @@ def count_english(texts: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
     tokens: Counter[str] = Counter()
     lower_case: Counter[str] = Counter()
     for text in texts:
+        text = _FORUM_NAME.sub(" ", text)
         found, spans = tokenize(text)
         tokens.update(set(found))
         starts = spans[:, 0].tolist()

@@ -17,9 +17,7 @@ class TrainingSettings(TypedDict, total=False):
     epochs: Annotated[int, About("passes over the training documents", 1, 100_000)]
     batch_size: Annotated[int, About("documents in a batch", 1, 100_000)]
     learning_rate: Annotated[float, About("Adam's learning rate", 0, 1e30)]
-    rate_decay: Annotated[
-        float, About("share of the learning rate lost by the last update")
-    ]
+    rate_decay: Annotated[float, About("share of the learning rate lost by the last update")]
     clip_norm: Annotated[float, About("largest gradient norm; 0 for no limit", 0, 1e30)]
     weight_decay: Annotated[float, About("decoupled weight decay, as in AdamW", 0, 100)]
     average: Annotated[float, About("share of the updates to average weights over; 0 for none")]

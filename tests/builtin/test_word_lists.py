@@ -8,7 +8,9 @@ from builtin import word_lists
 
 
 def test_english_words_leave_out_names_addresses_and_numbers():
-    text = "Marjorie was livid: mail jo@example.com, @shopbot or call 5550123 about order ab12"
+    text = (
+        "Marjorie was livid: mail jo@example.com, @shopbot u/jodoe or call 5550123 about order ab12"
+    )
     _, words = word_lists.count_english([text])
     assert set(words) == {"was", "livid", "mail", "or", "call", "about", "order"}
 
