@@ -75,6 +75,7 @@ def train(
         init: `"builtin"`, a `Model` or its file, to go on from. It keeps its network, preset,
             vectors and categories, and gains any new categories.
         vectors: `"corpus"`, `"hf:NAME_OR_FOLDER"`, a file, `WordVectors` or gensim `KeyedVectors`.
+            By default `"builtin"` for English and Chinese, and `"corpus"` for other languages.
         unlabelled: More text for the vectors, as are any `documents` without labels.
         validation: Scored after each epoch, and used to choose the threshold if the preset and
             `threshold` leave it open. By default the share `held_out` of `documents`.
@@ -118,7 +119,7 @@ def train(
                     chosen.setdefault("threshold", start.settings["threshold"])
             else:
                 chosen = settings_for(model, preset, settings, len(data.training))
-            source = "corpus" if vectors is None else vectors
+            source = "auto" if vectors is None else vectors
             blank, corpus, extra = set_up(
                 model, preset, chosen, data, unlabelled, source, start, seed
             )
