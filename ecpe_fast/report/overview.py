@@ -26,7 +26,7 @@ def categories(whole: GroupSummary, sources: Mapping[int, texts.Source]) -> str:
     )
     cards = "".join(_card(one, number, sources) for number, one in enumerate(shown))
     return (
-        f'<div class="ecpe-shares">{shares}</div>'
+        f'<h2>Share of texts with each emotion</h2><div class="ecpe-shares">{shares}</div>'
         '<h2>What causes them <span class="ecpe-quiet">Open a theme to read its texts.</span></h2>'
         f'<div class="ecpe-cards">{cards}</div>'
     )

@@ -5,10 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from ecpe_fast.analysis.themes.clustering import clusters
+from ecpe_fast.analysis.themes.naming import examples_of, name_of
+from ecpe_fast.analysis.themes.phrases import LONGEST_CAUSE, Phrases
 from ecpe_fast.errors import InputError
 from ecpe_fast.inference.predictions import Prediction, predictions_in
 from ecpe_fast.text import Span
 from ecpe_fast.vectors import WordVectors
+from ecpe_fast.vectors.shipped import builtin, covers
+
+_CAUSES_FOR_LANGUAGE = 2000
 
 
 class HasVectors(Protocol):
@@ -79,12 +85,36 @@ def grouped(causes: Sequence[Cause], model: HasVectors | None = None) -> Themes:
     by_category = defaultdict(list)
     for cause in causes:
         by_category[cause.category].append(cause)
+    phrases = Phrases((cause.text for cause in causes), _vectors_for(causes, model))
     for category, own in by_category.items():
-        equal = defaultdict(list)
-        for cause in own:
-            equal[cause.text].append(cause)
-        found = [Theme(t, category, len(c), [t], c) for t, c in equal.items() if len(c) > 1]
+        found = list(_themes_among(own, phrases))
         result += found
         result.ungrouped[category] = len(own) - sum(theme.count for theme in found)
     result.sort(key=lambda theme: (-theme.count, theme.category or "", theme.name))
     return result
+
+
+def _themes_among(causes: list[Cause], phrases: Phrases) -> Iterator[Theme]:
+    """They are of one category."""
+    words = [phrases.words[cause.text] for cause in causes]
+    found = clusters(Counter(words), phrases)
+    number_of = {member: at for at, cluster in enumerate(found) for member in cluster.members}
+    members = defaultdict(list)
+    for cause, number in zip(causes, map(number_of.get, words), strict=True):
+        members[number].append(cause)
+    for number, cluster in enumerate(found):
+        if len(own := members[number]) > 1:
+            counts = Counter(cause.text for cause in own)
+            name = name_of(counts, cluster, phrases)
+            examples = examples_of(counts, name, cluster, phrases)
+            yield Theme(name, own[0].category, len(own), examples, own)
+
+
+def _vectors_for(causes: Sequence[Cause], model: HasVectors | None) -> WordVectors:
+    """The built-in ones, which know more words than most, unless the language is another."""
+    if model is None:
+        return builtin()
+    sample = sorted({cause.text[:LONGEST_CAUSE] for cause in causes})
+    sample = sample[:: 1 + len(sample) // _CAUSES_FOR_LANGUAGE]
+    words = Counter(word for text in sample for word in builtin().tokenize(text)[0])
+    return builtin() if covers(builtin(), words) else model.vectors
