@@ -3,22 +3,34 @@
 from collections.abc import Iterable, Sequence
 
 from ecpe_fast.analysis.scores import Score, Scores
+from ecpe_fast.markup import as_text
 
 _FARTHEST = 3  # pairs this far apart, or farther, share a row
 
 
 def html(scores: Scores) -> str:
-    return f'<div class="ecpe-scroll ecpe-scores">{_overall(scores)}{_by_distance(scores)}</div>'
+    detail = _by_category(scores) if scores.by_category else _by_distance(scores)
+    return f'<div class="ecpe-scroll ecpe-scores">{_overall(scores)}{detail}</div>'
 
 
 def _overall(scores: Scores) -> str:
-    kinds = {"Pairs": scores.pair, "Emotion clauses": scores.emotion, "Cause clauses": scores.cause}
+    kinds = {"Pairs": scores.pair, "Emotions": scores.emotion, "Cause clauses": scores.cause}
     rows = [[name, *_measures(one)] for name, one in kinds.items()]
     if scores.category_accuracy is not None:
         rows.append(["Category accuracy", f"{scores.category_accuracy:.3f}", "", ""])
+    if scores.false_alarms is not None:
+        rows.append(["Emotion-free texts given one", f"{scores.false_alarms:.3f}", "", ""])
     if scores.candidate_recall is not None:
         rows.append(["Step one's candidates", "", f"{scores.candidate_recall:.3f}", ""])
     return _table([f"{scores.documents:,} labelled texts", "Precision", "Recall", "F1"], rows)
+
+
+def _by_category(scores: Scores) -> str:
+    rows = [
+        [as_text(name), f"{one.emotion.gold:,}", f"{one.emotion.f1:.3f}", *_measures(one.pair)]
+        for name, one in scores.by_category.items()
+    ]
+    return _table(["Category", "Labelled", "Emotion F1", "Pair precision", "Recall", "F1"], rows)
 
 
 def _by_distance(scores: Scores) -> str:

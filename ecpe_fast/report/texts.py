@@ -1,8 +1,9 @@
 """The report's texts: whole, beside their gold labels if any, and as excerpts under a theme."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ecpe_fast.analysis.matching import match, phrases_of
 from ecpe_fast.analysis.themes import Cause
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.predictions import Prediction
@@ -85,13 +86,7 @@ def _gold_marks(found: Prediction, gold: Document) -> list[Mark]:
 
 def _verdicts(found: Prediction, gold: Document) -> str:
     """A line for each pair that is right, false or missed."""
-    spans, true = found.source.layout.clause_spans, set(gold.pairs or ())
-    verdicts = [
-        ("right" if pair[:2] in true else "false", pair.emotion_span, pair.cause_span)
-        for pair in found.pairs
-    ]
-    missed = sorted(true - {pair[:2] for pair in found.pairs})
-    verdicts += [("missed", spans[emotion], spans[cause]) for emotion, cause in missed]
+    judge = _judged_phrases if gold.has_phrases else _judged_clauses
 
     def quoted(span: Span) -> str:
         words = found.text[span[0] : min(span[1], span[0] + _QUOTE_CHARACTERS + 1)]
@@ -100,5 +95,26 @@ def _verdicts(found: Prediction, gold: Document) -> str:
     return "".join(
         f'<div class="ecpe-verdict"><b class="ecpe-{verdict}">{verdict}: </b>'
         f"{quoted(cue)} ← {quoted(cause)}</div>"
-        for verdict, cue, cause in verdicts
+        for verdict, cue, cause in judge(found, gold)
     )
+
+
+def _judged_phrases(found: Prediction, gold: Document) -> Iterator[tuple[str, Span, Span]]:
+    labels, answers, right = gold.spans or [], phrases_of(found), set()
+    for answer, (label, cause_fits) in zip(answers, match(labels, answers), strict=True):
+        if answer.causes:
+            yield "right" if cause_fits else "false", answer.cue, answer.causes[0]
+        if cause_fits:
+            right.add(label)
+    for label in labels:
+        if label.causes and label not in right:
+            yield "missed", label.cue, label.causes[0]
+
+
+def _judged_clauses(found: Prediction, gold: Document) -> Iterator[tuple[str, Span, Span]]:
+    spans, true = found.source.layout.clause_spans, set(gold.pairs or ())
+    pairs = {pair[:2]: pair for pair in found.pairs}
+    for clauses, pair in pairs.items():
+        yield "right" if clauses in true else "false", pair.emotion_span, pair.cause_span
+    for emotion, cause in sorted(true - pairs.keys()):
+        yield "missed", spans[emotion], spans[cause]

@@ -72,12 +72,15 @@ def test_an_excerpt_of_a_long_text_is_short():
 
 def test_gold_spans_are_marked_and_pairs_judged():
     gold = labelled("[It rained]. The roof leaked, so I was {anger|upset}. [We left].")
-    found = marked("[It rained]. [The roof leaked], so I was {sadness|upset}. We left.")
-    page = Page(Report([found], [gold]))
-    assert "|right:|upset|←|It rained|false:|upset|←|The roof leaked|missed:" in page.text
+    right = marked("It [rained]. The roof leaked, so I was {anger|upset}. We left.")
+    wrong = marked("It rained. [The roof leaked], so I was {sadness|upset}. We left.")
+    page = Page(Report([right, wrong], [gold] * 2))
+    assert "|right:|upset|←|rained|2|" in page.text
+    assert page.text.endswith("|false:|upset|←|The roof leaked|missed:|upset|←|It rained")
+    assert "|Pairs|0.500|0.500|0.500|" in page.text
     assert "|upset|sadness|labelled anger|" in page.text
     classes = [one["class"] for tag, one in page.elements if tag == "mark"][-4:]
-    assert classes == ["ecpe-cause ecpe-gold", "ecpe-cause", "ecpe-emotion ecpe-gold", "ecpe-gold"]
+    assert classes == ["ecpe-gold", "ecpe-cause", "ecpe-emotion ecpe-gold", "ecpe-gold"]
 
 
 def test_a_clause_model_is_scored_on_clauses():
