@@ -70,5 +70,7 @@ def text_of(record: Record) -> str:
 def without_cause(found: Prediction) -> list[Emotion]:
     if not found.pairs:
         return found.emotions
+    if len(found.emotions) == 1:
+        return []
     paired = {pair.emotion_span for pair in found.pairs}
     return [emotion for emotion in found.emotions if emotion.span not in paired]

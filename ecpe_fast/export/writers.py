@@ -20,6 +20,7 @@ from ecpe_fast.text.showing import one_line, shortened
 _SHOWN_CHARACTERS = 300
 # Written at once. The first group's columns make a CSV file's header.
 _GROUP_TEXTS, _GROUP_CHARACTERS = 512, 1_000_000
+_NO_ANSWER = "," * (len(COLUMNS) - 1) + "\r\n"
 _REFUSED = {"status": TOO_LONG, "coverage": 0.0, "clauses": [], "pairs": [], "emotions": []}
 
 
@@ -101,21 +102,32 @@ class CsvWriter(Writer):
         return "\ufeff" + ",".join(map(cell, ["row", *theirs, *COLUMNS])) + "\r\n"
 
     def _entry(self, record: Record, found: Prediction | None) -> str:
-        columns, names = _columns_of(record), self._columns or {}
-        if not (self._has_left_out or columns.keys() <= names.keys()):
+        # This runs beside a network that takes microseconds a text, so it makes few calls.
+        text, columns, line, number = record
+        if not isinstance(text, str):
+            text, columns = text_of(record), _columns_of(record)
+        names = self._columns or {}
+        if not (columns.keys() <= names.keys() or self._has_left_out):
             self._has_left_out = True
             warn(
-                f"From line {record.line} on there are columns, such as "
+                f"From line {line} on there are columns, such as "
                 f"{min(columns.keys() - names.keys())!r}, that come too late for the CSV header "
                 "and are left out: write JSON Lines to keep them."
             )
-        others = ",".join([str(record.number), *map(cell, map(columns.get, names))])
-        start = f"{others},{cell(text_of(record))}"
+        others = f"{number},"
+        for name in names:
+            others += cell(columns.get(name)) + ","
+        start = others + cell(text)
+        if found and not found.emotions:
+            return f"{start},{found.status}{_NO_ANSWER}"
         lines = []
         for row in rows_of(found):
-            lines.append(f"{start},{','.join(map(cell, row))}\r\n")
+            cells = [
+                cell(one) if type(one) is str else "" if one is None else f"{one}" for one in row
+            ]
+            lines.append(f"{start},{','.join(cells)}\r\n")
             if len(start) > LONGEST_CELL:
-                start = f"{others},"
+                start = others
         return "".join(lines)
 
 
