@@ -7,7 +7,7 @@ Like keys then merge into one cluster. A few causes share too few words for that
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ _FEW = 60  # distinct causes
 
 # Cosines. Among more causes, chance likeness is commoner, so it takes more to merge.
 _MERGES = {10: 0.33, _FEW: 0.48, _FEW + 1: 0.6, 400: 0.66}  # by the number of distinct causes
-_BELONGS = 0.52  # of a cause with a key
+_BELONGS, _BELONGS_WITH_WORD = 0.54, 0.42  # of a cause with a key; if it has the very word
 _HAS_WORD = 0.35  # of a cause with each word of a pair
 _BASE = 0.3  # what a key's closeness to a cause is measured from
 
@@ -40,7 +40,7 @@ class Cluster(NamedTuple):
 
 def clusters(counts: Mapping[Words, int], phrases: Phrases) -> list[Cluster]:
     """For causes with how often each occurs. Their order makes no difference."""
-    causes = sorted(filter(None, counts))
+    causes = sorted(filterfalse(VAGUE_WORDS.issuperset, counts))
     keys = causes if len(causes) <= _FEW else _keys(_sample(causes, counts), phrases)
     if not keys:
         return []
@@ -90,7 +90,12 @@ def _closeness(keys: list[Words], causes: list[Words], phrases: Phrases) -> Floa
         for side in (0, 1):
             words = phrases.embed([(keys[at][side],) for at in pairs])
             cosines[pairs] *= words @ vectors >= _HAS_WORD
-    cosines *= cosines >= _BELONGS
+    belongs = cosines >= _BELONGS
+    rows = {key[0]: at for at, key in enumerate(keys) if len(key) == 1}
+    if held := [(rows[w], at) for at, cause in enumerate(causes) for w in cause if w in rows]:
+        places = tuple(np.array(held).T)
+        belongs[places] = cosines[places] >= _BELONGS_WITH_WORD
+    cosines *= belongs
     return cosines
 
 

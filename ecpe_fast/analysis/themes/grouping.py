@@ -3,11 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from ecpe_fast.analysis.themes.clustering import clusters
 from ecpe_fast.analysis.themes.naming import examples_of, name_of
 from ecpe_fast.analysis.themes.phrases import LONGEST_CAUSE, Phrases
+from ecpe_fast.categories import NEGATIVE
 from ecpe_fast.errors import InputError
 from ecpe_fast.inference.predictions import Prediction, predictions_in
 from ecpe_fast.text import Span
@@ -32,6 +34,7 @@ class Cause(NamedTuple):
     prediction: int
     span: Span
     emotion_span: Span
+    score: float
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def themes(predictions: Iterable[Prediction], model: HasVectors | None = None) -
 
 def causes_of(found: Prediction, place: int) -> Iterator[Cause]:
     for pair in found.pairs:
-        yield Cause(pair.cause_text, pair.category, place, pair.cause_span, pair.emotion_span)
+        yield Cause(pair.cause_text, pair.category, place, pair.cause_span, pair.emotion_span, pair.score)
 
 
 def grouped(causes: Sequence[Cause], model: HasVectors | None = None) -> Themes:
@@ -106,7 +109,8 @@ def _themes_among(causes: list[Cause], phrases: Phrases) -> Iterator[Theme]:
         if len(own := members[number]) > 1:
             counts = Counter(cause.text for cause in own)
             name = name_of(counts, cluster, phrases)
-            examples = examples_of(counts, name, cluster, phrases)
+            scores = {cause.text: cause.score for cause in sorted(own, key=attrgetter("score"))}
+            examples = examples_of(scores, name, own[0].category in NEGATIVE, cluster, phrases)
             yield Theme(name, own[0].category, len(own), examples, own)
 
 

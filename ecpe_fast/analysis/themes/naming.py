@@ -8,15 +8,16 @@ import numpy as np
 
 from ecpe_fast.analysis.themes.clustering import Cluster
 from ecpe_fast.analysis.themes.phrases import LONGEST_CAUSE, Phrases, Words
-from ecpe_fast.analysis.themes.word_lists import QUALIFIERS
+from ecpe_fast.analysis.themes.word_lists import PRAISE, QUALIFIERS
 
 _CAUSES_READ = 120
 _FEW_CAUSES = 12  # among which a phrase that is met once may be the name
 _MOST_TOKENS, _MOST_PARTS, _EXAMPLES = 4, 3, 5
 _WORD_BONUS, _QUALIFIER_BONUS = 1.25, 1.3  # for a fuller phrase, if it is common
-_COMMON_SHARE = 0.25
+_LONE_CHARACTER = 0.8  # 屏幕 is clearer than 屏
+_COMMON_SHARE = 0.3
 _PART_SHARE = 0.15  # of the causes, that a further part of a name must speak for
-_EXAMPLE_WORDS = 2, 4  # that carry meaning
+_EXAMPLE_WORDS = range(2, 5)  # of full weight
 
 
 def name_of(counts: Mapping[str, int], cluster: Cluster, phrases: Phrases) -> str:
@@ -48,22 +49,22 @@ def name_of(counts: Mapping[str, int], cluster: Cluster, phrases: Phrases) -> st
 
 
 def examples_of(
-    counts: Mapping[str, int], name: str, cluster: Cluster, phrases: Phrases
+    scores: Mapping[str, float], name: str, is_negative: bool, cluster: Cluster, phrases: Phrases
 ) -> list[str]:
-    """Close to the theme and common, but long enough to tell something, and differently worded."""
+    """Sure, typical causes that tell more than the name, each worded differently."""
     parts = name.lower().split(", ")
-    uses: Counter[Words] = Counter()
-    for cause, count in counts.items():
-        uses[phrases.words[cause]] += count
+    wordings = Counter(map(phrases.words.__getitem__, scores))
 
-    def merit(cause: str) -> tuple[float, int, str]:
+    def merit(cause: str) -> tuple[float, str]:
         words = phrases.words[cause]
-        tells = _EXAMPLE_WORDS[0] <= len(words) <= _EXAMPLE_WORDS[1]
-        is_named = any(part in cause.lower() for part in parts)
-        typical = cluster.members[words] * uses[words] ** 0.25
-        return typical * (1 + tells / 2) * (1 + is_named), counts[cause], cause
+        value = scores[cause] * cluster.members[words] * wordings[words] ** 0.15
+        value *= 2 if any(part in cause.lower() for part in parts) else 1
+        value *= 1.5 if len(words) - sum(map(phrases.is_light, words)) in _EXAMPLE_WORDS else 1
+        # As a rule that is the first half of "the fabric is lovely, but ...", and explains nothing.
+        value *= 0.5 if is_negative and not PRAISE.isdisjoint(words) else 1
+        return value, cause
 
-    ranked = sorted(counts, key=merit, reverse=True)
+    ranked = sorted(scores, key=merit, reverse=True)
     first_of: dict[frozenset[str], str] = {}
     for cause in ranked:
         first_of.setdefault(frozenset(word[:4] for word in phrases.words[cause]), cause)
@@ -102,5 +103,6 @@ def _best(uses: Counter[Words], causes: Counter[str], phrases: Phrases) -> Words
         if count > 1 and share >= _COMMON_SHARE:
             merit *= _WORD_BONUS ** max(len(set(own) - phrases.subjects) - 1, 0)
             merit *= _QUALIFIER_BONUS ** (tokens[0] in QUALIFIERS)
+        merit *= _LONE_CHARACTER if len("".join(tokens)) == 1 else 1
         merits[tokens] = merit * (1 + share / 2) * 0.97 ** len(tokens)
     return max(merits, key=merits.__getitem__)

@@ -45,27 +45,34 @@ CHINESE_NUMBER = re.compile(
 # They count for little beside a word that says what the cause is about, and make no theme.
 VAGUE_WORDS = frozenset(
     """
-    go goes went gone come comes came coming make makes made making take takes took taken give gave
+    buy bought buying purchase purchased ordered eat ate wear wearing wore worn
+    go goes went gone coming make makes made making take takes took taken give gave
     given put see saw seen seeing feel feels felt seem seems seemed love loved loves liked
     say says said tell told know knew think thought want wanted find found try tried use used
     keep kept turned turn run runs ran need needed thing things time times day days people person
     first last new whole able back right sure item product pro plus max
     today yesterday tomorrow morning afternoon evening night week weeks month months year years
+    hour hours minute minutes ago happen happens happened
 
     喜欢 用 看 做 想 搞 弄 出 拿 没了 看到 看见 东西 事 事情 人 问题 方面 今天 第一次 年 天 次 好
-    打 昨天 明天 早上 上午 中午 下午 晚上 小时 分钟 使用
+    打 昨天 明天 早上 上午 中午 下午 晚上 小时 分钟 使用 用过 买 吃 穿 住 换 新
     """.split()
 )
 
-# They count for as little, but a cause that says nothing else is about them.
-GENERAL_WORDS = frozenset(
+PRAISE = frozenset(
     """
     good great nice perfect perfectly beautiful beautifully lovely gorgeous pretty cute adorable
-    amazing awesome wonderful excellent fantastic fabulous best better well nicely fine
-    bad terrible awful horrible worse worst look looks looked looking
-    buy bought purchase purchased order ordered eat ate wear wearing wore worn
+    amazing awesome wonderful excellent fantastic fabulous stunning best nicely fine
+    不错 很好 棒 厉害
+    """.split()
+)
 
-    不错 很好 不好 不行 差 太差 很差 棒 烂 一般 厉害 买 吃 穿 住
+# They count for as little as vague words, but a cause that says nothing else is about them.
+GENERAL_WORDS = PRAISE | frozenset(
+    """
+    better well bad terrible awful horrible worse worst look looks looked looking
+    come comes came order
+    不好 不行 差 太差 很差 烂 一般
     """.split()
 )
 
@@ -115,5 +122,8 @@ delivery shipping parcel package courier
 热 发热 烫 发烫 / 冷 凉
 坏 坏了 损坏 破损 故障
 快递 物流 配送 送货
-拍照 相机 照相 摄像头
+拍照 相机 照相 摄像头 摄影
+续航 电池 耗电 掉电 费电
+卡 卡顿 卡死 / 流畅
+屏 屏幕
 """
