@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+NEGATIVE = frozenset({"sadness", "anger", "fear", "disgust"})
+
 _NO_EMOTION = {
     *("", "-", "--", "–", "—", "_", "0", "0.0", "n", "no", "false", "n/a", "n.a", "#n/a", "na"),
     *("nan", "nil", "null", "none", "nothing", "neutral", "no emotion", "non emotion"),

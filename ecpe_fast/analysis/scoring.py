@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from ecpe_fast.analysis.matching import match, phrases_of
 from ecpe_fast.analysis.scores import CategoryScores, Score, Scores
-from ecpe_fast.categories import categories_in
+from ecpe_fast.categories import NEGATIVE, categories_in
 from ecpe_fast.documents import Document, SpanLabel
 from ecpe_fast.errors import InputError
 from ecpe_fast.formats import read
@@ -16,8 +16,6 @@ from ecpe_fast.storage.files import PathLike
 
 Documents = Iterable[Document] | PathLike
 Predicted = Prediction | Document | Sequence[tuple[int, int]]
-
-_NEGATIVE = {"sadness", "anger", "fear", "disgust"}
 
 
 def documents_in(source: Documents) -> list[Document]:
@@ -99,7 +97,7 @@ class _Tally:
                 self.categories.gold += 1
                 self.categories.correct += bool(agreed)
                 self.flips.gold += 1
-                self.flips.correct += "joy" in both and not both.isdisjoint(_NEGATIVE)
+                self.flips.correct += "joy" in both and not both.isdisjoint(NEGATIVE)
 
     def _counts(self, category: str | None) -> list[Scores | CategoryScores]:
         return [self.scores, *(self.by_category[name] for name in categories_in(category or ""))]

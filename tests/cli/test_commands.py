@@ -96,6 +96,7 @@ def test_demo_in_chinese(cli):
     assert float(re.search(r"pair F1 (\S+)", out)[1]) > 0.5
     assert "on 48 test documents" in out
     assert "model-labelled" in out
+    assert out.index('"furious" <- "they lost my bag"') < out.index("气死") < out.index("pair F1")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

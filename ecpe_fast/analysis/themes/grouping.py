@@ -78,7 +78,9 @@ def themes(predictions: Iterable[Prediction], model: HasVectors | None = None) -
 
 def causes_of(found: Prediction, place: int) -> Iterator[Cause]:
     for pair in found.pairs:
-        yield Cause(pair.cause_text, pair.category, place, pair.cause_span, pair.emotion_span, pair.score)
+        yield Cause(
+            pair.cause_text, pair.category, place, pair.cause_span, pair.emotion_span, pair.score
+        )
 
 
 def grouped(causes: Sequence[Cause], model: HasVectors | None = None) -> Themes:

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from ecpe_fast.analysis.themes.clustering import Cluster
-from ecpe_fast.analysis.themes.phrases import LONGEST_CAUSE, Phrases, Words
+from ecpe_fast.analysis.themes.phrases import Phrases, Words
 from ecpe_fast.analysis.themes.word_lists import PRAISE, QUALIFIERS
 
 _CAUSES_READ = 120
@@ -75,7 +75,7 @@ def examples_of(
 
 def _phrases_in(cause: str, keys: set[str], phrases: Phrases) -> Iterator[tuple[Words, str]]:
     """Each short run of words that holds a key and has no stop word at its ends, as spelled."""
-    tokens, offsets = phrases.vectors.tokenize(cause[:LONGEST_CAUSE])
+    tokens, offsets = phrases.tokenize(cause)
     spans = offsets.tolist()
     places = [at for at, token in enumerate(tokens) if token in keys]
     for first in sorted({at - back for at in places for back in range(min(at + 1, _MOST_TOKENS))}):

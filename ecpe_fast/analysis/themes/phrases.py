@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from ecpe_fast.analysis.themes import word_lists
-from ecpe_fast.arrays import Floats
+from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.vectors import WordVectors
 
 Words = tuple[str, ...]
@@ -15,6 +15,7 @@ Words = tuple[str, ...]
 LONGEST_CAUSE = 300  # characters that are read
 
 _LIGHT_WORDS = word_lists.VAGUE_WORDS | word_lists.GENERAL_WORDS
+_LISTED_CHINESE = {word for word in word_lists.SENSES.split() if not word.isascii()}
 _LIGHT_WEIGHT = 0.4
 _SUBJECT_USES, _SUBJECT_SHARE = 5, 0.25  # after "this"
 _SENSE_WEIGHT, _OPPOSITE_WEIGHT = 1.5, 0.6
@@ -34,14 +35,14 @@ class Phrases:
     """
 
     def __init__(self, causes: Iterable[str], vectors: WordVectors) -> None:
-        self.vectors = vectors
+        self._vectors = vectors
         self.words: dict[str, Words] = {}
         kept = _KeptWords()
         self.carries_meaning = kept.__getitem__
         pointed_at: Counter[str] = Counter()
         counts = Counter(causes)
         for cause, count in counts.items():
-            tokens = vectors.tokenize(cause[:LONGEST_CAUSE])[0]
+            tokens = self.tokenize(cause)[0]
             self.words[cause] = tuple(filter(None, map(kept.__getitem__, tokens)))
             if not word_lists.DEMONSTRATIVES.isdisjoint(tokens):
                 for before, word in pairwise(tokens):
@@ -61,6 +62,17 @@ class Phrases:
             _LIGHT_WEIGHT
         )
 
+    def tokenize(self, cause: str) -> tuple[list[str], Ints]:
+        """As the vectors do, but a listed Chinese word is whole even if they lack it."""
+        tokens, spans = self._vectors.tokenize(cause[:LONGEST_CAUSE])
+        if not cause.isascii():
+            for at in range(len(tokens) - 1, 0, -1):
+                if (word := tokens[at - 1] + tokens[at]) in _LISTED_CHINESE:
+                    tokens[at - 1 : at + 1] = [word]
+                    spans[at - 1, 1] = spans[at, 1]
+                    spans = np.delete(spans, at, 0)
+        return tokens, spans
+
     def is_light(self, word: str) -> bool:
         return word in _LIGHT_WORDS or word in self.subjects
 
@@ -79,10 +91,11 @@ class Phrases:
         """Draw words of one sense together, and away from their opposites."""
         for line in word_lists.SENSES.strip().split("\n"):
             senses = [part.split() for part in line.split("/")]
-            centres = np.stack([self.vectors.lookup(words).sum(0) for words in senses])
+            centres = np.stack([self._vectors.lookup(words).sum(0) for words in senses])
             centres /= _lengths(centres)
             for words, centre in zip(senses, centres, strict=True):
-                rows = [self._rows[word] for word in words if word in self._rows]
+                forms = (degree + word for word in words for degree in ("", "很", "太"))
+                rows = [self._rows[form] for form in forms if form in self._rows]
                 opposite = centres.sum(0) - centre
                 moved = self._table[rows] + _SENSE_WEIGHT * (centre - _OPPOSITE_WEIGHT * opposite)
                 self._table[rows] = moved / _lengths(moved)

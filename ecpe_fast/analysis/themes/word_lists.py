@@ -109,14 +109,14 @@ fee fees charge charges charged overcharged
 staff employee employees crew waiter waitress
 wait waited waiting queue
 delivery shipping parcel package courier
-大 很大 太大 偏大 / 小 很小 太小 偏小
-长 太长 / 短 太短
-重 太重 厚重 / 轻 轻薄
-高 太高 / 低 太低
-快 很快 / 慢 太慢 很慢
-便宜 实惠 划算 / 贵 太贵 很贵 昂贵
-干净 / 脏 太脏
-安静 / 吵 太吵 噪音
+大 偏大 / 小 偏小
+长 / 短
+重 厚重 / 轻 轻薄
+高 / 低
+快 / 慢
+便宜 实惠 划算 / 贵 昂贵
+干净 / 脏
+安静 / 吵 噪音
 好吃 美味 / 难吃 不好吃
 好看 漂亮 / 丑 难看 不好看
 热 发热 烫 发烫 / 冷 凉
