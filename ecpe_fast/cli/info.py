@@ -14,6 +14,12 @@ from ecpe_fast.errors import InputError
 from ecpe_fast.model import load
 
 
+_ABOUT_BUILTIN = (
+    "the built-in model for English and Chinese, trained on model-labelled text; "
+    "its model card in the docs has scores and sources"
+)
+
+
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("model", nargs="?", metavar="MODEL", help=shared.MODEL_HELP)
     parser.add_argument("--data", dest="file", metavar="FILE", help=shared.FILE_HELP)
@@ -60,6 +66,7 @@ def _of_model(path: str, as_json: bool) -> dict[str, Any]:
     model = load(path)
     scores = model.held_out and model.held_out.to_dict()
     return {
+        **({"about": _ABOUT_BUILTIN} if path == "builtin" else {}),
         "model": model.name,
         "preset": model.preset,
         **({"held_out": scores} if as_json else {"held-out pair F1": held_out(model)}),
