@@ -7,6 +7,7 @@ from typing import Any
 from ecpe_fast.text.showing import one_line
 
 _SHARES = ("category_accuracy", "polarity_flipped", "false_alarms", "candidate_recall")
+_SHARES += ("strict_f1", "proportional_f1")
 
 
 @dataclass
@@ -63,6 +64,9 @@ class Scores:
             taken for each other. Like the next two, it needs phrase labels.
         false_alarms: The share of the texts with no emotion in which one was found.
         by_category: Pairs and emotions, for each category.
+        strict_f1: SemEval-2024 Task 3's score for exact cause spans and categories. Like the
+            next, it needs conversations that are labelled with their causes' words.
+        proportional_f1: Its score for the words that the spans share.
     """
 
     pair: Score = field(default_factory=Score)
@@ -76,6 +80,8 @@ class Scores:
     polarity_flipped: float | None = None
     false_alarms: float | None = None
     by_category: dict[str, CategoryScores] = field(default_factory=dict)
+    strict_f1: float | None = None
+    proportional_f1: float | None = None
 
     def __str__(self) -> str:
         lines = [f"{self.documents:,} documents".ljust(18) + "precision  recall      F1"]
@@ -83,7 +89,7 @@ class Scores:
             lines.append(f"{name:18}{one.precision:9.4f}{one.recall:8.4f}{one.f1:8.4f}")
         for name in _SHARES:
             if (share := getattr(self, name)) is not None:
-                lines.append(f"{name.replace('_', ' '):18}{share:9.4f}")
+                lines.append(f"{name.replace('_f1', ' F1').replace('_', ' '):18}{share:9.4f}")
         if self.by_category:
             lines.append(f"\n{'category':18}{'emotions':>9}{'emotion F1':>12}{'pair F1':>9}")
         for name, of in self.by_category.items():
@@ -109,17 +115,12 @@ class Scores:
         def counts(one: dict[str, int]) -> Score:
             return Score(*(int(float(one[name])) for name in ("correct", "predicted", "gold")))
 
-        def share(name: str) -> float | None:
-            return None if saved.get(name) is None else float(saved[name])
-
+        shares: dict[str, Any] = {n: float(saved[n]) for n in _SHARES if saved.get(n) is not None}
         return cls(
             **{name: counts(saved[name]) for name in cls()._kinds()},
-            category_accuracy=share("category_accuracy"),
-            candidate_recall=share("candidate_recall"),
+            **shares,
             by_distance={int(key): counts(one) for key, one in saved["by_distance"].items()},
             documents=int(saved["documents"]),
-            polarity_flipped=share("polarity_flipped"),
-            false_alarms=share("false_alarms"),
             by_category={
                 name: CategoryScores(counts(of["pair"]), counts(of["emotion"]))
                 for name, of in saved.get("by_category", {}).items()

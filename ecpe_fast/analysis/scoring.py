@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
+import numpy as np
+
+from ecpe_fast.analysis import semeval
 from ecpe_fast.analysis.matching import match, phrases_of
 from ecpe_fast.analysis.scores import CategoryScores, Score, Scores
 from ecpe_fast.categories import NEGATIVE, categories_in
@@ -53,6 +56,7 @@ class _Tally:
         self.flips, self.alarms = Score(), Score()
         self.by_distance: defaultdict[int, Score] = defaultdict(Score)
         self.by_category: defaultdict[str, CategoryScores] = defaultdict(CategoryScores)
+        self.cause_spans: semeval.Counts = {}
 
     def add(self, document: Document, found: Predicted) -> None:
         guess, emotions, causes = _labels_in(found, document)
@@ -64,8 +68,11 @@ class _Tally:
             self.by_distance[pair[1] - pair[0]].count(true_pairs & {pair}, pairs & {pair})
         if isinstance(found, Prediction) and found.candidates is not None:
             self.candidates.count(true_pairs, set(found.candidates))
+        answer = found if isinstance(found, Prediction) else guess
+        if semeval.has_cause_spans(document):
+            for name, counts in semeval.count(document, answer).items():
+                self.cause_spans[name] = counts + self.cause_spans.get(name, 0)
         if document.has_phrases:
-            answer = found if isinstance(found, Prediction) else guess
             return self._add_phrases(document.spans or [], phrases_of(answer))
         scores.pair.count(true_pairs, pairs)
         scores.emotion.count(document.emotion_clauses, emotions)
@@ -114,6 +121,9 @@ class _Tally:
         scores.category_accuracy = share(self.categories)
         scores.candidate_recall = share(self.candidates)
         scores.polarity_flipped, scores.false_alarms = share(self.flips), share(self.alarms)
+        if self.cause_spans:
+            counts = np.array(list(self.cause_spans.values()))
+            scores.strict_f1, scores.proportional_f1 = semeval.weighted_f1(counts).tolist()
         return scores
 
 

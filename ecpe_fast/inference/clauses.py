@@ -10,12 +10,13 @@ import numpy as np
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, mean_of
 from ecpe_fast.documents import Document
-from ecpe_fast.inference.parsing import ParsedText
+from ecpe_fast.inference.cause_spans import narrow_causes
+from ecpe_fast.inference.parsing import ParsedText, speaker_numbers
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.inference.predictor import Decoding, Predictor
 from ecpe_fast.inference.word_table import STATUSES
 from ecpe_fast.layers import Run, softmax
-from ecpe_fast.networks.batches import Batch
+from ecpe_fast.networks.batches import Batch, States
 from ecpe_fast.networks.clauses import ClauseNetwork, Evidence
 
 
@@ -25,6 +26,8 @@ class ClausePredictor(Predictor[ClauseNetwork]):
     ) -> list[Prediction]:
         parsed = [ParsedText(text, self.text) for text in texts]
         batch, coverages, statuses = self.table.batch([one.spaced for one in parsed], run)
+        if any(one.speakers for one in parsed):
+            batch.speakers = speaker_numbers([one.speakers for one in parsed], batch.documents)
         found = [
             Prediction(one, STATUSES[status], coverage)
             for one, status, coverage in zip(
@@ -33,16 +36,27 @@ class ClausePredictor(Predictor[ClauseNetwork]):
         ]
         # An ensemble's mean may pass the threshold where one member's score is far below it.
         floor = decoding.threshold if len(self.networks) == 1 else 0
-        evidence = _mean([one.predict(batch, run, decoding.name, floor) for one in self.networks])
-        categorise = partial(self._categorise, batch, run) if self.categories else None
-        _decode(evidence, batch.documents, decoding.threshold, categorise, found)
+        evidence, states = zip(
+            *[one.predict(batch, run, decoding.name, floor) for one in self.networks], strict=True
+        )
+        categorise = partial(self._categorise, batch, states, run) if self.categories else None
+        _decode(_mean(evidence), batch.documents, decoding.threshold, categorise, found)
+        if self.networks[0].span_finder:
+            finders = [one.span_finder for one in self.networks if one.span_finder]
+            narrow_causes(found, list(zip(finders, states, strict=True)), batch, run)
         return found
 
     def check(self, text: str | Document) -> None:
         _ = ParsedText(text, self.text).spaced
 
-    def _categorise(self, batch: Batch, run: Run, clauses: Ints) -> list[tuple[str, float]]:
-        logits = [one.categoriser(batch, clauses, run) for one in self.networks if one.categoriser]
+    def _categorise(
+        self, batch: Batch, states: Sequence[States], run: Run, clauses: Ints
+    ) -> list[tuple[str, float]]:
+        logits = [
+            one.categoriser(batch, h.emotion, clauses, run)
+            for one, h in zip(self.networks, states, strict=True)
+            if one.categoriser
+        ]
         shares = softmax(mean_of(logits), run)
         names = [self.categories[best] for best in shares.argmax(1).tolist()]
         return list(zip(names, shares.max(1).tolist(), strict=True))

@@ -1,10 +1,14 @@
 """A text on its way into a model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from ecpe_fast.arrays import Ints
 from ecpe_fast.documents import Document, Layout
 from ecpe_fast.inference.columns import check_one_text
-from ecpe_fast.text import TextSettings, words_in
+from ecpe_fast.text import Span, TextSettings, words_in
+from ecpe_fast.text.alignment import word_spans
 
 Text = str | Sequence[str] | Document
 
@@ -36,6 +40,14 @@ class ParsedText:
         return None if isinstance(self.content, str) else self.content.id
 
     @property
+    def segmented(self) -> bool:
+        return not isinstance(self.content, str) and self.content.segmented
+
+    @property
+    def speakers(self) -> list[str] | None:
+        return None if isinstance(self.content, str) else self.content.speakers
+
+    @property
     def text(self) -> str:
         return self.content if isinstance(self.content, str) else self.layout.text
 
@@ -60,11 +72,27 @@ class ParsedText:
     def spaced(self) -> str:
         """What a clause model reads: a line a clause, with spaces between the words."""
         if self._spaced is None:
-            segmented = not isinstance(self.content, str) and self.content.segmented
-            self._spaced = self._settings.spaced(self.clauses, segmented)
+            self._spaced = self._settings.spaced(self.clauses, self.segmented)
         return self._spaced
 
     @property
     def words(self) -> list[list[str]]:
         """Of each clause."""
         return words_in(self.spaced)
+
+    def word_spans(self, clause: int, words: list[str]) -> list[Span]:
+        """Where that clause's `words` stand in the text."""
+        text, spans = self.layout
+        start, end = spans[clause]
+        within = word_spans(text[start:end], words, self.segmented)
+        return [(start + first, start + last) for first, last in within]
+
+
+def speaker_numbers(speakers: Iterable[list[str] | None], documents: Ints) -> Ints:
+    """For `Batch.speakers`. No number is in two documents, and an empty name is unknown."""
+    numbers = np.full(documents[-1], -1)
+    for names, start in zip(speakers, documents.tolist(), strict=False):
+        first_turns = {"": -1}
+        for at, name in enumerate(names or (), start):
+            numbers[at] = first_turns.setdefault(name, at)
+    return numbers

@@ -114,6 +114,10 @@ def _migrate(header: dict[str, Any], version: int) -> None:
         header["settings"]["adversarial"] = 0
         if header["model"] == "slsn":
             header["settings"]["candidate_threshold"] = 0.1
+    if version < 3:
+        header["settings"] |= {"speakers": False, "category_context": False}
+        if header["model"] == "slsn":
+            header["settings"]["cause_spans"] = False
 
 
 def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:

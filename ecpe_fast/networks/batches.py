@@ -1,11 +1,12 @@
 """Documents as ragged arrays. Clause and token indices count through the whole batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ecpe_fast.arrays import Ints
+from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers import Words
 
 
@@ -16,11 +17,19 @@ class Batch:
     words: Words
     clauses: Ints  # [clauses + 1]: offsets into the words
     documents: Ints  # [documents + 1]: offsets into the clauses
+    speakers: Ints | None = None  # [clauses]: a number for each speaker, and -1 where unknown
 
     def bounds(self, clauses: Ints) -> tuple[Ints, Ints]:
         """Where the document of each of these clauses starts and ends."""
         following = self.documents.searchsorted(clauses, "right")
         return self.documents[following - 1], self.documents[following]
+
+    def same_speaker(self, one: Ints, other: Ints) -> Ints:
+        """1 where two clauses have one speaker, 0 where not, and -1 if unknown or `other` is -1."""
+        if self.speakers is None:
+            return np.full(other.shape, -1)
+        a, b = self.speakers[one], self.speakers[other]
+        return np.where((a < 0) | (b < 0) | (other < 0), -1, a == b)
 
 
 @dataclass(slots=True)
@@ -32,6 +41,8 @@ class Labels:
     category: Ints  # [clauses]: -1 where there is none
     pairs: Ints  # [pairs, 2]: (emotion, cause)
     candidates: Ints  # [candidates, 2]: the pairs that a second step is to judge
+    # [spans, 4], sorted: a pair, and its cause's first word and last word + 1 within that clause
+    spans: Ints = field(default_factory=lambda: np.empty((0, 4), np.int64))
 
     def are_pairs(self, emotions: Ints, causes: Ints) -> Ints:
         """1 where (emotion, cause) is a pair, 0 where not, and -1 where either is -1."""
@@ -39,6 +50,14 @@ class Labels:
         gold = np.append(np.sort(self.pairs[:, 0] * count + self.pairs[:, 1]), count * count)
         asked = emotions * count + causes
         return np.where((emotions < 0) | (causes < 0), -1, gold[gold.searchsorted(asked)] == asked)
+
+
+class States(NamedTuple):
+    """A clause network's reading of a batch, in which categories and causes' spans are found."""
+
+    words: Floats  # [words, 2 * hidden], from the encoder for causes
+    emotion: Floats  # [clauses, 2 * hidden]
+    cause: Floats  # [clauses, 2 * hidden]
 
 
 @dataclass(slots=True)

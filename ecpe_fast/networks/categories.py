@@ -1,30 +1,49 @@
 """The emotion's category, which the papers do not predict.
 
-It comes from a small network of its own over the emotion clause's words. The main network's states
-say little about it unless they are trained to, and that would change the papers' models.
+It comes from a small network of its own over the emotion clause's words, which leaves the papers'
+models as they are. But a turn such as "What?" says little alone, so in a conversation the main
+network is also taught to tell the category from its state, which has seen the turns around it.
 """
 
-from ecpe_fast.arrays import Floats, Ints
-from ecpe_fast.layers import AttentionPooling, Dense, Parameters, Run, cross_entropy, gather
+from ecpe_fast.arrays import Floats, Ints, mean_of
+from ecpe_fast.layers import AttentionPooling, Dense, Parameters, Run, cross_entropy, gather, take
 from ecpe_fast.networks.batches import Batch, Labels
 
 _WIDTH = 32
 _DROPOUT = 0.3
+_CONTEXT_WEIGHT = 0.3  # in the loss
 
 
 class Categoriser:
-    def __init__(self, parameters: Parameters, dimension: int, categories: int) -> None:
+    def __init__(
+        self, parameters: Parameters, dimension: int, categories: int, state_width: int = 0
+    ) -> None:
+        """Without a `state_width` it sees no context."""
         self.word_layer = Dense(parameters, "categories.words", dimension, _WIDTH)
         self.pool = AttentionPooling(parameters, "categories.pool", _WIDTH)
         self.label = Dense(parameters, "categories.label", _WIDTH, categories)
+        self.context = None
+        if state_width:
+            self.context = Dense(parameters, "categories.context", state_width, categories)
 
-    def __call__(self, batch: Batch, clauses: Ints, run: Run) -> Floats:
+    def __call__(self, batch: Batch, states: Floats, clauses: Ints, run: Run) -> Floats:
         """Logits: [clauses, categories]."""
+        return mean_of(self._opinions(batch, states, clauses, run))
+
+    def loss(self, batch: Batch, states: Floats, labels: Labels, run: Run) -> float:
+        clauses = (labels.category >= 0).nonzero()[0]
+        opinions = self._opinions(batch, states, clauses, run)
+        return sum(
+            cross_entropy(logits, labels.category[clauses], run, scale=weight)
+            for logits, weight in zip(opinions, (1, _CONTEXT_WEIGHT), strict=False)
+        )
+
+    def _opinions(self, batch: Batch, states: Floats, clauses: Ints, run: Run) -> list[Floats]:
+        """The logits by the clause's words, and then by its context."""
         # Adversarial noise is aimed at the main network alone.
         words, offsets = batch.words.detached().take(batch.clauses, clauses)
         projected = gather(words.dropped(_DROPOUT, run).through(self.word_layer, run), run)
-        return self.label(self.pool(projected, offsets, run), run)
-
-    def loss(self, batch: Batch, labels: Labels, run: Run) -> float:
-        clauses = (labels.category >= 0).nonzero()[0]
-        return cross_entropy(self(batch, clauses, run), labels.category[clauses], run)
+        opinions = [self.label(self.pool(projected, offsets, run), run)]
+        if self.context:
+            opinions.append(self.context(take([(states, clauses)], run), run))
+        return opinions

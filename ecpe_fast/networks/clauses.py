@@ -1,15 +1,17 @@
 """What the networks that answer in clauses share."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.layers import BiLSTM, ClauseEncoder, Dense, Parameters, Run, dropout, softmax
-from ecpe_fast.networks.batches import Batch
+from ecpe_fast.networks.batches import Batch, Labels, States
 from ecpe_fast.networks.categories import Categoriser
+from ecpe_fast.networks.cause_spans import SpanFinder
 from ecpe_fast.networks.network import Network, NetworkSettings
+from ecpe_fast.networks.speakers import TurnTaking
 from ecpe_fast.settings import About
 
 
@@ -18,6 +20,12 @@ class ClauseSettings(NetworkSettings, total=False):
         bool, About("one clause encoder for emotions and causes", predicts=True)
     ]
     clause_dropout: Annotated[float, About("dropout on the clause vectors", 0, 0.99)]
+    speakers: Annotated[
+        bool, About("conversations: see which turns have the same speaker", predicts=True)
+    ]
+    category_context: Annotated[
+        bool, About("conversations: the category sees the turns around it", predicts=True)
+    ]
 
 
 @dataclass(slots=True)
@@ -36,19 +44,25 @@ class Evidence:
 
 class ClauseNetwork(Network):
     categoriser: Categoriser | None = None
+    span_finder: SpanFinder | None = None
 
     @abstractmethod
-    def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
+    def predict(
+        self, batch: Batch, run: Run, decoding: str, floor: float
+    ) -> tuple[Evidence, States]:
         """Pairs that score `floor` or less may be left at zero."""
 
-    def add_categoriser(self, dimension: int, categories: int) -> None:
-        """It trains along with the first stage, but shares no weights with it."""
+    def add_categoriser(self, settings: ClauseSettings, categories: int) -> None:
+        """It trains along with the first stage, whose loss must add `category_loss`."""
         if not categories:
             return
-        first = self.stages[0]
-        categoriser = self.categoriser = Categoriser(first.parameters, dimension, categories)
-        self.word_layers = [*self.word_layers, categoriser.word_layer]
-        self.stages[0] = replace(first, loss=lambda *on: first.loss(*on) + categoriser.loss(*on))
+        state_width = 2 * settings["hidden"] if settings["category_context"] else 0
+        parameters = self.stages[0].parameters
+        self.categoriser = Categoriser(parameters, settings["dimension"], categories, state_width)
+        self.word_layers = [*self.word_layers, self.categoriser.word_layer]
+
+    def category_loss(self, batch: Batch, h: States, labels: Labels, run: Run) -> float:
+        return self.categoriser.loss(batch, h.emotion, labels, run) if self.categoriser else 0
 
 
 class Encoders:
@@ -62,15 +76,19 @@ class Encoders:
         self.word_dropout = settings["word_dropout"]
         self.clause_dropout = settings["clause_dropout"]
         self.one_mask = one_mask
+        self.turns = TurnTaking(parameters, 2 * sizes[1]) if settings["speakers"] else None
 
-    def __call__(self, batch: Batch, run: Run) -> tuple[Floats, Floats]:
+    def __call__(self, batch: Batch, run: Run) -> tuple[Floats, Floats, Floats]:
+        """The vectors for emotions and for causes, and the word states that the latter pool."""
         vectors: list[Floats] = []
         for encoder in self.encoders:
             if not (vectors and self.one_mask):
                 words = batch.words.dropped(self.word_dropout, run)
-            vectors.append(encoder(words, batch.clauses, run))
+            r = encoder.lstm(words, batch.clauses, run)
+            s = encoder.pool(r, batch.clauses, run)
+            vectors.append(self.turns(s, batch, run) if self.turns else s)
         rate = self.clause_dropout
-        return dropout(vectors[0], rate, run), dropout(vectors[-1], rate, run)
+        return dropout(vectors[0], rate, run), dropout(vectors[-1], rate, run), r
 
 
 class Classified(NamedTuple):

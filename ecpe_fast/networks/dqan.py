@@ -26,6 +26,7 @@ from ecpe_fast.layers import (
 )
 from ecpe_fast.networks.batches import Batch
 from ecpe_fast.networks.recipes import DEFAULT
+from ecpe_fast.networks.speakers import SameSpeaker
 from ecpe_fast.networks.two_step import (
     TWO_STEP_PAPER,
     WEIGHTED,
@@ -89,6 +90,7 @@ class DQAN(TwoStepNetwork):
         self.words = Dense(two, "pairs.words", settings["dimension"], clause_width)
         self.pool = AttentionPooling(two, "pairs.pool", clause_width)
         self.distances = Distances(two, settings["reach"])
+        self.speaker = SameSpeaker(two, "pairs.speaker", width) if settings["speakers"] else None
         self.norm = ScaleShift(two, "pairs.norm", width)
         self.emotion_question = Question(two, "pairs.emotion", heads, width)
         self.cause_question = Question(two, "pairs.cause", heads, width)
@@ -111,6 +113,8 @@ class DQAN(TwoStepNetwork):
         # x_i = [s_i ; P(i - e) ; P(i - c)]
         p_e, p_c = (self.distances(i - at.repeat(end - start), run) for at in (emotions, causes))
         x = self.norm(take([(s, clauses.searchsorted(i)), p_e, p_c], run), run)
+        if self.speaker:
+            x = self.speaker(x, emotions.repeat(end - start), i, batch, run)
 
         # x_e and x_c each ask a question of all the x_i.
         answers = [

@@ -6,6 +6,8 @@ from ecpe_fast.settings import Values
 PAPER = Values(
     hidden=100,
     shared_encoder=False,
+    speakers=False,
+    category_context=False,
     ensemble=1,
     batch_size=32,
     learning_rate=0.005,
@@ -19,10 +21,13 @@ PAPER = Values(
     threshold=0.5,
 )
 
-# It has no threshold, so that one is chosen on validation data.
+# It has no threshold, so that one is chosen on validation data. Training turns on what
+# conversations need where the documents have it.
 DEFAULT = Values(
     hidden=64,
     shared_encoder=True,
+    speakers=False,
+    category_context=False,
     ensemble=1,
     learning_rate=0.01,
     clip_norm=10,

@@ -21,7 +21,8 @@ from ecpe_fast.layers import (
     softmax,
     window_attention,
 )
-from ecpe_fast.networks.batches import Batch, Labels
+from ecpe_fast.networks.batches import Batch, Labels, States
+from ecpe_fast.networks.cause_spans import SpanFinder
 from ecpe_fast.networks.clauses import (
     Classified,
     ClauseClassifier,
@@ -32,6 +33,7 @@ from ecpe_fast.networks.clauses import (
 )
 from ecpe_fast.networks.network import Stage
 from ecpe_fast.networks.recipes import DEFAULT, PAPER
+from ecpe_fast.networks.speakers import SameSpeaker
 from ecpe_fast.settings import About, Values
 
 
@@ -42,9 +44,12 @@ class SLSNSettings(ClauseSettings, total=False):
     ]
     alpha: Annotated[float, About("SLSN: the emotion subnetwork's share of the loss")]
     beta: Annotated[float, About("SLSN: the clause labels' share of a subnetwork's loss")]
+    cause_spans: Annotated[
+        bool, About("SLSN, conversations: find the cause's words within its turn", predicts=True)
+    ]
 
 
-_BOTH = Values(alpha=0.6, positive_weight=5)
+_BOTH = Values(alpha=0.6, positive_weight=5, cause_spans=False)
 _DEFAULT = Values(radius=4, anchored=True, beta=0.5, candidate_threshold=0.2, decoding="mean")
 _PAPER = Values(
     radius=2,
@@ -73,14 +78,21 @@ class LocalSearcher:
         self.window = anchored_window if settings["anchored"] else window_attention
         self.lstm = BiLSTM(parameters, f"{name}.search", 2 * hidden, hidden)
         self.partner = Dense.head(parameters, f"{name}.partner", 2 * hidden, 2)
+        self.speaker = None
+        if settings["speakers"]:
+            self.speaker = SameSpeaker(parameters, f"{name}.speaker", 2 * hidden)
 
     def __call__(
-        self, own: Classified, other: Classified, gate: float, documents: Ints, run: Run
+        self, own: Classified, other: Classified, gate: float, batch: Batch, run: Run
     ) -> Search:
         anchors, size = own.above(gate), 2 * self.radius + 1
         if not (len(anchors) or run.tape):  # most texts have no emotion
             return Search(anchors[:, None], anchors.reshape(0, size), own.logits[:0])
-        q, places = self.window(own.states, other.states, documents, anchors, self.radius, run)
+        q, places = self.window(
+            own.states, other.states, batch.documents, anchors, self.radius, run
+        )
+        if self.speaker:
+            q = self.speaker(q, anchors[:, None], places, batch, run)
         o = self.lstm(q, np.arange(0, len(q) + 1, size), run)
         return Search(anchors[:, None], places, self.partner(o, run))
 
@@ -90,6 +102,7 @@ class Outputs(NamedTuple):
     cause: Classified
     local_causes: Search  # around each emotion
     local_emotions: Search  # around each cause
+    states: States
 
 
 class SLSN(ClauseNetwork):
@@ -114,24 +127,27 @@ class SLSN(ClauseNetwork):
         self.cause_classifier = ClauseClassifier(parameters, "cause", 2 * hidden, hidden)
         self.cause_searcher = LocalSearcher(parameters, "emotion", settings)  # E-net's
         self.emotion_searcher = LocalSearcher(parameters, "cause", settings)  # C-net's
+        if settings["cause_spans"]:
+            self.span_finder = SpanFinder(parameters, 2 * hidden)
         self.word_layers = self.encoders.word_layers
         self.stages = [Stage(parameters, self.loss)]
-        self.add_categoriser(settings["dimension"], categories)
+        self.add_categoriser(settings, categories)
 
     def forward(self, batch: Batch, run: Run, gate: float) -> Outputs:
         """A clause is an anchor if its probability passes `gate`."""
-        s_e, s_c = self.encoders(batch, run)
+        s_e, s_c, r = self.encoders(batch, run)
         emotion = self.emotion_classifier(s_e, batch.documents, run)
         cause = self.cause_classifier(s_c, batch.documents, run)
-        local_causes = self.cause_searcher(emotion, cause, gate, batch.documents, run)
-        local_emotions = self.emotion_searcher(cause, emotion, gate, batch.documents, run)
-        return Outputs(emotion, cause, local_causes, local_emotions)
+        local_causes = self.cause_searcher(emotion, cause, gate, batch, run)
+        local_emotions = self.emotion_searcher(cause, emotion, gate, batch, run)
+        states = States(r, emotion.states, cause.states)
+        return Outputs(emotion, cause, local_causes, local_emotions, states)
 
     def loss(self, batch: Batch, labels: Labels, run: Run) -> float:
-        """α (β L_e + (1-β) L_lc) + (1-α) (β L_c + (1-β) L_le)"""
+        """α (β L_e + (1-β) L_lc) + (1-α) (β L_c + (1-β) L_le), and our own two heads' losses."""
         a, b = self.settings["alpha"], self.settings["beta"]
         eta = (1, self.settings["positive_weight"])
-        e, c, lc, le = self.forward(batch, run, gate=0.5)
+        e, c, lc, le, h = self.forward(batch, run, gate=0.5)
         are_causes = labels.are_pairs(lc.anchors, lc.places).ravel()
         are_emotions = labels.are_pairs(le.places, le.anchors).ravel()
         return (
@@ -139,19 +155,23 @@ class SLSN(ClauseNetwork):
             + cross_entropy(lc.logits, are_causes, run, scale=a * (1 - b))
             + cross_entropy(c.logits, labels.cause, run, scale=(1 - a) * b, class_weights=eta)
             + cross_entropy(le.logits, are_emotions, run, scale=(1 - a) * (1 - b))
+            + self.category_loss(batch, h, labels, run)
+            + (self.span_finder.loss(batch, h, labels, run) if self.span_finder else 0)
         )
 
-    def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
+    def predict(
+        self, batch: Batch, run: Run, decoding: str, floor: float
+    ) -> tuple[Evidence, States]:
         mean = decoding == "mean"
         gate = self.settings["candidate_threshold"] if mean else floor
-        emotion, cause, local_causes, local_emotions = self.forward(batch, run, gate)
+        emotion, cause, local_causes, local_emotions, h = self.forward(batch, run, gate)
 
         def band(own: Classified, search: Search, mirrored: bool) -> Floats:
             partners = softmax(search.logits, run)[:, 1]
             return _native.window_band(own.positive, partners, search.places, mean, mirrored)
 
         e, c = band(emotion, local_causes, False), band(cause, local_emotions, True)
-        return Evidence(emotion.positive, cause.positive, _COMBINED[decoding](e, c))
+        return Evidence(emotion.positive, cause.positive, _COMBINED[decoding](e, c)), h
 
 
 _COMBINED: dict[str, Callable[[Floats, Floats], Floats]] = {

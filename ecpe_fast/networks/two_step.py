@@ -21,7 +21,7 @@ from ecpe_fast.layers import (
     cross_entropy,
     softmax,
 )
-from ecpe_fast.networks.batches import Batch, Labels
+from ecpe_fast.networks.batches import Batch, Labels, States
 from ecpe_fast.networks.clauses import (
     Classified,
     ClauseClassifier,
@@ -98,8 +98,14 @@ class StepOne:
             for name, fed_in in [("emotion", "inter-ce"), ("cause", "inter-ec")]
         )
 
-    def __call__(self, batch: Batch, run: Run) -> tuple[Classified, Classified]:
-        (s_e, s_c), documents = self.encoders(batch, run), batch.documents
+    def __call__(self, batch: Batch, run: Run) -> tuple[Classified, Classified, States]:
+        s_e, s_c, r = self.encoders(batch, run)
+        emotion, cause = self._classify(s_e, s_c, batch.documents, run)
+        return emotion, cause, States(r, emotion.states, cause.states)
+
+    def _classify(
+        self, s_e: Floats, s_c: Floats, documents: Ints, run: Run
+    ) -> tuple[Classified, Classified]:
         if self.wiring == "inter-ce":
             cause = self.cause(s_c, documents, run)
             return self.emotion(concatenate([s_e, cause.probabilities], run), documents, run), cause
@@ -108,11 +114,11 @@ class StepOne:
             s_c = concatenate([s_c, emotion.probabilities], run)
         return emotion, self.cause(s_c, documents, run)
 
-    def loss(self, batch: Batch, labels: Labels, run: Run) -> float:
+    def loss(self, emotion: Classified, cause: Classified, labels: Labels, run: Run) -> float:
         weights, total = (1, self.settings["positive_weight"]), 0.0
         for classifier, found, gold in zip(
             (self.emotion, self.cause),
-            self(batch, run),
+            (emotion, cause),
             (labels.emotion, labels.cause),
             strict=True,
         ):
@@ -123,7 +129,8 @@ class StepOne:
         return total
 
     def propose(self, batch: Batch, run: Run) -> Ints:
-        return np.stack(self.candidates(batch, *self(batch, run)), 1)
+        emotion, cause, _ = self(batch, run)
+        return np.stack(self.candidates(batch, emotion, cause), 1)
 
     def candidates(self, batch: Batch, emotion: Classified, cause: Classified) -> tuple[Ints, Ints]:
         """Each likely emotion with each likely cause of its document that is within reach."""
@@ -153,10 +160,16 @@ class TwoStepNetwork(ClauseNetwork):
             settings["pair_epochs"], settings["pair_batch_size"], settings["pair_learning_rate"]
         )
         self.stages = [
-            Stage(one.parameters, one.loss),
+            Stage(one.parameters, self.step_one_loss),
             Stage(two, self.step_two_loss, schedule, one.propose),
         ]
-        self.add_categoriser(settings["dimension"], categories)
+        self.add_categoriser(settings, categories)
+
+    def step_one_loss(self, batch: Batch, labels: Labels, run: Run) -> float:
+        emotion, cause, h = self.step_one(batch, run)
+        return self.step_one.loss(emotion, cause, labels, run) + self.category_loss(
+            batch, h, labels, run
+        )
 
     def step_two_loss(self, batch: Batch, labels: Labels, run: Run) -> float:
         settings, (emotions, causes) = self.step_one.settings, labels.candidates.T
@@ -168,8 +181,10 @@ class TwoStepNetwork(ClauseNetwork):
             divisor=2 * len(emotions),
         )
 
-    def predict(self, batch: Batch, run: Run, decoding: str, floor: float) -> Evidence:
-        emotion, cause = self.step_one(batch, run)
+    def predict(
+        self, batch: Batch, run: Run, decoding: str, floor: float
+    ) -> tuple[Evidence, States]:
+        emotion, cause, h = self.step_one(batch, run)
         is_emotion, is_cause = emotion.positive, cause.positive
         emotions, causes = self.step_one.candidates(batch, emotion, cause)
         reach = min(self.step_one.settings["reach"], int(np.diff(batch.documents).max()))
@@ -183,4 +198,4 @@ class TwoStepNetwork(ClauseNetwork):
                 scores = scores * is_emotion[emotions] * is_cause[causes]
             pairs[emotions, causes - emotions + reach] = scores
             proposed[emotions, causes - emotions + reach] = 1
-        return Evidence(is_emotion, is_cause, pairs, proposed)
+        return Evidence(is_emotion, is_cause, pairs, proposed), h

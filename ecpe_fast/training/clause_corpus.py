@@ -12,9 +12,11 @@ from ecpe_fast.arrays import Ints, offsets_of
 from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import TrainingError
+from ecpe_fast.inference.parsing import speaker_numbers
 from ecpe_fast.layers import Run
 from ecpe_fast.networks import Stage
 from ecpe_fast.networks.batches import Batch, Labels
+from ecpe_fast.training.conversations import cause_words
 from ecpe_fast.training.corpus import Minibatch, as_vectors
 from ecpe_fast.training.examples import Example, epoch_of, join
 from ecpe_fast.vectors import WordVectors
@@ -41,6 +43,12 @@ class ClauseCorpus:
         self._categories = {name: at for at, name in enumerate(categories)}
         starts = offsets_of(map(len, words)).tolist()
         self._sources = np.arange(len(words)).repeat(np.diff(starts))  # of each clause
+        self._speakers = speaker_numbers([one.speakers for one in documents], np.array(starts))
+        self._cause_words = {
+            (start + emotion, start + cause): spans
+            for document, own, start in zip(documents, words, starts, strict=False)
+            for (emotion, cause), spans in cause_words(document, own).items()
+        }
         self.examples = [
             Example(list(range(start, end)), document.pairs or [], document.emotions)
             for document, start, end in zip(documents, starts, starts[1:], strict=False)
@@ -62,7 +70,8 @@ class ClauseCorpus:
         whole = join(examples)
         clauses = np.array(whole.clauses, np.int64)
         words, offsets = self._words.take(self._offsets, clauses)
-        batch = Batch(words, offsets, offsets_of([len(one.clauses) for one in examples]))
+        documents = offsets_of([len(one.clauses) for one in examples])
+        batch = Batch(words, offsets, documents, self._speakers[clauses])
 
         pairs = _as_array(whole.pairs)
         emotion, cause = np.zeros((2, len(clauses)), np.int64)
@@ -72,9 +81,19 @@ class ClauseCorpus:
             emotion[at] = 1
             category[at] = self._categories.get(categories_in(label)[0], -1)
         labels = Labels(emotion, cause, category, pairs, _as_array(whole.candidates))
+        if self._cause_words:
+            labels.spans = self._spans(whole)
         # Numbered afresh, so that an update's cost does not grow with the corpus.
         _, sources = np.unique(self._sources[clauses], return_inverse=True)
         return Minibatch(batch, labels, sources.repeat(np.diff(offsets)))
+
+    def _spans(self, example: Example[int]) -> Ints:
+        spans = [
+            (e, c, *span)
+            for e, c in example.pairs
+            for span in self._cause_words.get((example.clauses[e], example.clauses[c]), ())
+        ]
+        return np.array(spans, np.int64).reshape(-1, 4)
 
     def _proposed(
         self, propose: Callable[[Batch, Run], Ints], examples: Examples, limit: int, run: Run

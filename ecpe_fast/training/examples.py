@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -78,15 +79,27 @@ def ordinary_forms(
     documents: Sequence[Document], text: TextSettings
 ) -> tuple[list[Document], list[Document], list[Document]]:
     """Labelled documents as they are, joined ten at a time, and with their pairs cut out."""
-    plain = [
-        Example(list(map(" ".join, text.words(d.clauses, d.segmented))), d.pairs or [], d.emotions)
-        for d in documents
-    ]
 
-    def written(examples: list[Example[str]]) -> list[Document]:
+    def spoken(number: int, document: Document) -> Example[tuple[str, str]]:
+        """Each clause with its speaker, who is in no other document."""
+        clauses = map(" ".join, text.words(document.clauses, document.segmented))
+        speakers = [name and f"{number} {name}" for name in document.speakers or ()]
+        turns = list(zip_longest(clauses, speakers, fillvalue=""))
+        return Example(turns, document.pairs or [], document.emotions)
+
+    def written(examples: list[Example[tuple[str, str]]]) -> list[Document]:
         return [
-            Document(e.clauses, e.pairs, e.emotions, segmented=True) for e in examples if e.clauses
+            Document(
+                [clause for clause, _ in e.clauses],
+                e.pairs,
+                e.emotions,
+                segmented=True,
+                speakers=[speaker for _, speaker in e.clauses],
+            )
+            for e in examples
+            if e.clauses
         ]
 
+    plain = [spoken(number, document) for number, document in enumerate(documents)]
     joined = [join(plain[at : at + MAX_JOINED]) for at in range(0, len(plain), MAX_JOINED)]
     return written(plain), written(joined), written([cut(one) for one in plain if one.pairs])

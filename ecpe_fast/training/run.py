@@ -22,6 +22,7 @@ from ecpe_fast.model import Model, load
 from ecpe_fast.model.file import Contents, Epoch
 from ecpe_fast.storage.files import PathLike
 from ecpe_fast.training.continuing import continued_settings
+from ecpe_fast.training.conversations import conversation_settings
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData, checked_seed
 from ecpe_fast.training.loop import fit, schedules
@@ -118,7 +119,8 @@ def train(
                 if len(data.validation) < _ENOUGH_FOR_A_NEW_THRESHOLD:
                     chosen.setdefault("threshold", start.settings["threshold"])
             else:
-                chosen = settings_for(model, preset, settings, len(data.training))
+                suited = conversation_settings(model, preset, data.training)
+                chosen = settings_for(model, preset, suited | settings, len(data.training))
             source = "auto" if vectors is None else vectors
             blank, corpus, extra = set_up(
                 model, preset, chosen, data, unlabelled, source, start, seed
