@@ -22,6 +22,7 @@ from ecpe_fast.model.file import Epoch
 
 if TYPE_CHECKING:
     from ecpe_fast import datasets, kernels, vectors
+    from ecpe_fast.analysis.comparison import Comparison, compare
     from ecpe_fast.analysis.scoring import score
     from ecpe_fast.analysis.themes import Theme, Themes, themes
     from ecpe_fast.export.writers import write_predictions
@@ -36,6 +37,7 @@ __version__ = "0.2.0"
 
 __all__ = [
     "Clause",
+    "Comparison",
     "CrossValidation",
     "DependencyError",
     "Document",
@@ -58,6 +60,7 @@ __all__ = [
     "Theme",
     "Themes",
     "TrainingError",
+    "compare",
     "cross_validate",
     "datasets",
     "kernels",
@@ -76,6 +79,8 @@ __all__ = [
 _LAZY = {
     "suggest": "training.suggestions",
     "score": "analysis.scoring",
+    "Comparison": "analysis.comparison",
+    "compare": "analysis.comparison",
     "Theme": "analysis.themes",
     "Themes": "analysis.themes",
     "themes": "analysis.themes",

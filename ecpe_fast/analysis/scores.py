@@ -6,7 +6,12 @@ from typing import Any
 
 from ecpe_fast.text.showing import one_line
 
-_SHARES = ("category_accuracy", "polarity_flipped", "false_alarms", "candidate_recall")
+_SHARES: tuple[str, ...] = (
+    "category_accuracy",
+    "polarity_flipped",
+    "false_alarms",
+    "candidate_recall",
+)
 _SHARES += ("strict_f1", "proportional_f1")
 
 
@@ -115,9 +120,10 @@ class Scores:
         def counts(one: dict[str, int]) -> Score:
             return Score(*(int(float(one[name])) for name in ("correct", "predicted", "gold")))
 
+        kinds: dict[str, Any] = {name: counts(saved[name]) for name in cls()._kinds()}
         shares: dict[str, Any] = {n: float(saved[n]) for n in _SHARES if saved.get(n) is not None}
         return cls(
-            **{name: counts(saved[name]) for name in cls()._kinds()},
+            **kinds,
             **shares,
             by_distance={int(key): counts(one) for key, one in saved["by_distance"].items()},
             documents=int(saved["documents"]),

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 import numpy as np
@@ -13,7 +13,7 @@ from ecpe_fast.analysis.scores import CategoryScores, Score, Scores
 from ecpe_fast.categories import NEGATIVE, categories_in
 from ecpe_fast.documents import Document, SpanLabel
 from ecpe_fast.errors import InputError
-from ecpe_fast.formats import read
+from ecpe_fast.formats import read, read_predictions
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Prediction
 from ecpe_fast.storage.files import PathLike
 
@@ -31,21 +31,43 @@ def documents_in(source: Documents) -> list[Document]:
     return documents
 
 
-def score(gold: Documents, predicted: Iterable[Predicted]) -> Scores:
+def score(gold: Documents, predicted: Iterable[Predicted] | PathLike) -> Scores:
     """Score anyone's predictions, one for each gold document and in the same order.
 
     Each is a `Prediction`, a `Document` with the predicted labels, or a list of (emotion, cause).
     Emotions and pairs are scored as phrases where the gold labels are phrases, and else as clauses.
+    `predicted` may also be a file: what `predict` wrote, a SemEval submission or any labelled one.
     """
-    if not isinstance(predicted, Iterable):
-        raise InputError("predicted must be a list, with one prediction for each gold document")
     tally = _Tally()
-    for document, found in zip_longest(documents_in(gold), predicted):
+    for document, found in _labelled_with(documents_in(gold), predicted):
+        tally.add(document, found)
+    return tally.finish()
+
+
+def score_each(
+    gold: list[Document], predicted: Iterable[Predicted] | PathLike
+) -> Iterator[tuple[Scores, semeval.Counts]]:
+    """The counts that `score` adds up, for each labelled document."""
+    for document, found in _labelled_with(gold, predicted):
+        tally = _Tally()
+        tally.add(document, found)
+        yield tally.scores, tally.cause_spans
+
+
+def _labelled_with(
+    gold: list[Document], predicted: Iterable[Predicted] | PathLike
+) -> Iterator[tuple[Document, Predicted]]:
+    if isinstance(predicted, str | os.PathLike):
+        predicted = read_predictions(predicted, gold)
+    elif not isinstance(predicted, Iterable):
+        raise InputError("predicted must be a list, with one prediction for each gold document")
+    for document, found in zip_longest(gold, predicted):
         if document is None or found is None:
             raise InputError("there must be one prediction for each gold document")
         if document.pairs is not None:
-            tally.add(document, found)
-    return tally.finish()
+            yield document, found
+    if all(document.pairs is None for document in gold):
+        raise InputError("there are no labelled documents to score")
 
 
 class _Tally:
@@ -114,8 +136,6 @@ class _Tally:
             return counts.recall if counts.gold else None
 
         scores = self.scores
-        if not scores.documents:
-            raise InputError("there are no labelled documents to score")
         scores.by_distance = dict(sorted(self.by_distance.items()))
         scores.by_category = dict(sorted(self.by_category.items()))
         scores.category_accuracy = share(self.categories)

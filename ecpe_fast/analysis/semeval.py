@@ -88,8 +88,12 @@ def count(gold: Document, found: Prediction | Document) -> Counts:
     return counts
 
 
+def f1(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The last axis is (correct, predicted, gold)."""
+    return np.asarray(2 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1))
+
+
 def weighted_f1(counts: NDArray[np.float64]) -> NDArray[np.float64]:
     """[..., categories, 2, 3] -> [..., 2]: the strict and the proportional score."""
-    f1 = 2 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1)
     weights = counts[..., :1, 2]
-    return np.asarray((weights * f1).sum(-2) / np.maximum(weights.sum(-2), 1))
+    return np.asarray((weights * f1(counts)).sum(-2) / np.maximum(weights.sum(-2), 1))

@@ -13,7 +13,18 @@ from ecpe_fast.cli.outputs import ClosedPipe
 from ecpe_fast.cli.terminal import note
 from ecpe_fast.errors import Error, InputWarning, SheetError
 
-_VERBS = ("demo", "train", "predict", "themes", "evaluate", "cv", "convert", "info", "bench")
+_VERBS = (
+    "demo",
+    "train",
+    "predict",
+    "themes",
+    "evaluate",
+    "score",
+    "cv",
+    "convert",
+    "info",
+    "bench",
+)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -13,7 +13,6 @@ from ecpe_fast.cli.train import held_out
 from ecpe_fast.errors import InputError
 from ecpe_fast.model import load
 
-
 _ABOUT_BUILTIN = (
     "the built-in model for English and Chinese, trained on model-labelled text; "
     "its model card in the docs has scores and sources"

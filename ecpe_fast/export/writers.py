@@ -10,6 +10,7 @@ from typing import Any, Literal
 from ecpe_fast.errors import InputError, warn
 from ecpe_fast.export.answers import Answer, name_of, size_of, text_of, without_cause
 from ecpe_fast.export.rows import COLUMNS, LONGEST_CELL, free_names, rows_of
+from ecpe_fast.export.submissions import submission
 from ecpe_fast.formats import Record, source
 from ecpe_fast.formats.delimited import cell
 from ecpe_fast.inference.columns import is_frame, is_missing
@@ -131,7 +132,25 @@ class CsvWriter(Writer):
         return "".join(lines)
 
 
-WRITERS: dict[str, type[Writer]] = {"text": TextWriter, "jsonl": JsonLinesWriter, "csv": CsvWriter}
+class SemEvalWriter(Writer):
+    """A submission to SemEval-2024 Task 3: a JSON array of the conversations, with their pairs."""
+
+    _before = "["
+
+    def _entry(self, record: Record, found: Prediction | None) -> str:
+        before, self._before = self._before, ","
+        return f"{before}\n{json.dumps(submission(record, found), ensure_ascii=False)}"
+
+    def ending(self) -> str:
+        return "[]\n" if self._before == "[" else "\n]\n"
+
+
+WRITERS: dict[str, type[Writer]] = {
+    "text": TextWriter,
+    "jsonl": JsonLinesWriter,
+    "csv": CsvWriter,
+    "semeval": SemEvalWriter,
+}
 SUFFIXES = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".txt": "text"}
 
 
@@ -139,7 +158,7 @@ def write_predictions(
     predictions: Iterable[Prediction],
     file: source.PathOrStream,
     *,
-    format: Literal["csv", "jsonl", "text"] | None = None,
+    format: Literal["csv", "jsonl", "text", "semeval"] | None = None,
     columns: Iterable[Mapping[str, Any]] | None = None,
     text_column: str = "text",
 ) -> None:

@@ -27,6 +27,7 @@ from ecpe_fast.storage.files import PathLike, reading
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.training.run import train
 from ecpe_fast.training.settings import Settings, descriptions
+from ecpe_fast.training.splitters import Splitter, folds_by
 from ecpe_fast.training.workers import run_all
 from ecpe_fast.vectors import VectorSource
 
@@ -106,7 +107,8 @@ class CrossValidation:
 def cross_validate(
     documents: Documents,
     *,
-    folds: int | Sequence[int] | None = None,
+    folds: int | Sequence[int] | Splitter | None = None,
+    groups: Iterable[object] | None = None,
     seeds: Iterable[int] = (0,),
     best_test_epoch: bool = False,
     executor: Executor | None = None,
@@ -126,7 +128,9 @@ def cross_validate(
     Args:
         documents: A folder of `foldN_train` and `foldN_test` files, or documents to split.
         folds: For documents, how many folds: 10 by default. For a folder, the fold numbers to
-            run, or how many of the first: all by default.
+            run, or how many of the first: all by default. Documents may also be split by a
+            scikit-learn splitter, such as `StratifiedKFold(5)`.
+        groups: For a splitter that needs them, such as `GroupKFold`: one for each document.
         seeds: Each fold is trained once with each. The split does not depend on them.
         best_test_epoch: Also report the papers' figure, which is chosen on test data.
         executor: Runs the folds, in threads, processes or on a cluster. Results are the same.
@@ -138,7 +142,11 @@ def cross_validate(
         raise InputError("executor must be a concurrent.futures.Executor")
     if isinstance(seeds, str) or not isinstance(seeds, Iterable) or not (seeds := list(seeds)):
         raise InputError("seeds must be a list of whole numbers, such as [0, 1, 2]")
-    if isinstance(documents, str | os.PathLike) and os.path.isdir(documents):
+    if isinstance(folds, Splitter):
+        splits = folds_by(folds, documents_in(documents), groups)
+    elif groups is not None:
+        raise InputError("groups are for a splitter, as in folds=GroupKFold(5)")
+    elif isinstance(documents, str | os.PathLike) and os.path.isdir(documents):
         splits = _folds_in(Path(documents), folds)
     else:
         splits = _folds_of(documents_in(documents), 10 if folds is None else folds)

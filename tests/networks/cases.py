@@ -119,7 +119,7 @@ def network_for(case, precision="fp32"):
     for seed, stage in enumerate(network.stages):
         draw(stage.parameters, seed)
     for side in ("emotion", "cause")[:: -1 if case.model.startswith("inter-ce") else 1]:
-        evidence = network.predict(data_for(case).batch, Run(1), case.settings["decoding"], 1)
+        evidence, _ = network.predict(data_for(case).batch, Run(1), case.settings["decoding"], 1)
         shares = np.unique(getattr(evidence, side).astype(np.float64).round(4))
         middle = shares[len(shares) // 2 - 1 : len(shares) // 2 + 1].mean()
         # Rounded, so that every instruction set gets the same weights.
@@ -154,7 +154,7 @@ def results():
     for name, case in CASES.items():
         network, data = network_for(case), data_for(case)
         for decoding in network.DECODINGS:
-            evidence = network.predict(data.batch, Run(1), decoding, THRESHOLD)
+            evidence, _ = network.predict(data.batch, Run(1), decoding, THRESHOLD)
             outputs = {"emotion": evidence.emotion, "cause": evidence.cause}
             yield f"{name} {decoding}", outputs | {"pairs": square(evidence.pairs)}
         for step, stage in enumerate(network.stages, 1):
@@ -170,7 +170,11 @@ def results():
                 optimiser.update(losses[-1], 1)
             yield f"{name} curve {step}", {"losses": losses}
     network, parameters = categoriser()
-    yield "categories", loss_and_gradients(network.loss, parameters, data_for(CASES["slsn"]))
+
+    def loss(batch, labels, run):
+        return network.loss(batch, None, labels, run)
+
+    yield "categories", loss_and_gradients(loss, parameters, data_for(CASES["slsn"]))
 
 
 def square(band):
