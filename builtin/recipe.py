@@ -18,7 +18,12 @@ _DROPOUT = {"word_dropout": 0.25, "state_dropout": 0.25}
 
 def teachers(data: Data, vectors: WordVectors) -> Model:
     return ecpe_fast.train(
-        _labelled(data), vectors=vectors, validation=data.validation, ensemble=2, epochs=12, **_DROPOUT
+        _labelled(data),
+        vectors=vectors,
+        validation=data.validation,
+        ensemble=2,
+        epochs=12,
+        **_DROPOUT,
     )
 
 

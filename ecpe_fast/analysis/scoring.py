@@ -12,7 +12,7 @@ from ecpe_fast.analysis.matching import match, phrases_of
 from ecpe_fast.analysis.scores import CategoryScores, Score, Scores
 from ecpe_fast.categories import NEGATIVE, categories_in
 from ecpe_fast.documents import Document, SpanLabel
-from ecpe_fast.errors import InputError
+from ecpe_fast.errors import InputError, warn
 from ecpe_fast.formats import read, read_predictions
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Prediction
 from ecpe_fast.storage.files import PathLike
@@ -29,6 +29,15 @@ def documents_in(source: Documents) -> list[Document]:
     if not all(isinstance(document, Document) for document in documents):
         raise InputError("documents must be a file's path or a list of ecpe_fast.Document")
     return documents
+
+
+def warn_of_idle_labels(documents: Sequence[Document]) -> None:
+    """Emotions count only in a document whose `pairs` says that it is labelled."""
+    if idle := sum(one.pairs is None and bool(one.emotions) for one in documents):
+        warn(
+            f"{idle:,} of {len(documents):,} documents have emotions but no list of pairs, so they "
+            "are neither trained on nor scored; give an empty list where no emotion has a cause"
+        )
 
 
 def score(gold: Documents, predicted: Iterable[Predicted] | PathLike) -> Scores:
@@ -61,6 +70,7 @@ def _labelled_with(
         predicted = read_predictions(predicted, gold)
     elif not isinstance(predicted, Iterable):
         raise InputError("predicted must be a list, with one prediction for each gold document")
+    warn_of_idle_labels(gold)
     for document, found in zip_longest(gold, predicted):
         if document is None or found is None:
             raise InputError("there must be one prediction for each gold document")

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
+from ecpe_fast.analysis.copies import warn_if_trained_on
 from ecpe_fast.analysis.scoring import score
 from ecpe_fast.cli import inputs, outputs
 from ecpe_fast.cli import options as shared
@@ -25,6 +26,7 @@ def run(options: Namespace) -> None:
     model = shared.loaded_model(options)
     documents = inputs.labelled(options.file, options.encoding, options.format)
     gold = [document for document in documents if document.pairs is not None]
+    warn_if_trained_on(gold, model.contents.fingerprints)
     stream = model.predict_many(gold, **shared.prediction_keywords(options))
     predictions: list[Prediction] = []
     try:

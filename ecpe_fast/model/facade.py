@@ -104,10 +104,12 @@ class Model:
     def evaluate(
         self, documents: "Documents", *, threshold: float | None = None, decoding: str | None = None
     ) -> Scores:
-        """Scores on labelled documents, or on a file of them."""
+        """Scores on labelled documents, or on a file of them. Warns of any it was trained on."""
+        from ecpe_fast.analysis.copies import warn_if_trained_on
         from ecpe_fast.analysis.scoring import documents_in, score
 
         gold = documents_in(documents)
+        warn_if_trained_on(gold, self.contents.fingerprints)
         return score(gold, self.predict_many(gold, threshold=threshold, decoding=decoding))
 
     def save(self, path: PathLike) -> None:

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ecpe_fast.analysis.scores import Scores
-from ecpe_fast.arrays import Floats
+from ecpe_fast.arrays import Floats, Ints
 from ecpe_fast.errors import Error, FileError, InputError
 from ecpe_fast.inference.predictor import DecodingSettings
 from ecpe_fast.networks import PRESETS, Network, network_class
@@ -62,6 +62,8 @@ class Contents:
     members: list[dict[str, Floats]]  # each network's weights
     history: list[Epoch] = field(default_factory=list)
     held_out_scores: Scores | None = None
+    # A hash of each text that it was trained on, so that scores on those can be pointed out.
+    fingerprints: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def network(self) -> Network:
         """One without weights. A training setting that is newer than the model has its default."""
@@ -82,6 +84,7 @@ def write(contents: Contents, path: PathLike) -> None:
     arrays: Arrays = {
         "vocabulary": pack_strings(sorted(contents.vocabulary)),
         "history": _pack_history(contents.history),
+        "fingerprints": contents.fingerprints,
     }
     groups = {str(number): weights for number, weights in enumerate(contents.members)}
     for group, named in {"vectors": contents.vectors.to_arrays(), **groups}.items():
@@ -143,6 +146,7 @@ def _contents(header: dict[str, Any], arrays: Arrays) -> Contents:
         list(takewhile(bool, map(group, count()))),
         _unpack_history(arrays.pop("history")),
         Scores.from_dict(header["held_out"]) if header["held_out"] else None,
+        np.ravel(arrays.pop("fingerprints", [])).astype(np.int64),
     )
     if contents.vectors.dimension != settings["dimension"]:
         raise InputError("its vectors do not have the stated width")

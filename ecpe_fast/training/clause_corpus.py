@@ -19,6 +19,7 @@ from ecpe_fast.networks.batches import Batch, Labels
 from ecpe_fast.training.conversations import cause_words
 from ecpe_fast.training.corpus import Minibatch, as_vectors
 from ecpe_fast.training.examples import Example, epoch_of, join
+from ecpe_fast.training.sizes import is_long
 from ecpe_fast.vectors import WordVectors
 
 Examples = Sequence[Example[int]]
@@ -50,7 +51,12 @@ class ClauseCorpus:
             for (emotion, cause), spans in cause_words(document, own).items()
         }
         self.examples = [
-            Example(list(range(start, end)), document.pairs or [], document.emotions)
+            Example(
+                list(range(start, end)),
+                document.pairs or [],
+                document.emotions,
+                is_long=is_long(document),
+            )
             for document, start, end in zip(documents, starts, starts[1:], strict=False)
         ]
 
@@ -127,11 +133,11 @@ def _batches(examples: Examples, size: int) -> list[Examples]:
     batches: list[list[Example[int]]] = []
     room = 0
     for example in examples:
-        if room <= 0:
+        if room <= 0 or example.is_long:
             batches.append([])
             room = size
         batches[-1].append(example)
-        room -= len(example.candidates) or example.documents
+        room -= size if example.is_long else len(example.candidates) or example.documents
     return list(batches)
 
 

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ecpe_fast import cpu
+from ecpe_fast.analysis.copies import count_copies, fingerprints, labelled_groups, warn_of_copies
 from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.analysis.scoring import Documents, documents_in, score
 from ecpe_fast.documents import Document
@@ -21,12 +22,13 @@ from ecpe_fast.errors import FileError, InputError
 from ecpe_fast.formats import read
 from ecpe_fast.inference.parsing import Text
 from ecpe_fast.inference.predictions import Prediction
-from ecpe_fast.model import Model
+from ecpe_fast.model import Model, load
 from ecpe_fast.settings import checked
 from ecpe_fast.storage.files import PathLike, reading
 from ecpe_fast.training.data import checked_seed
 from ecpe_fast.training.run import train
 from ecpe_fast.training.settings import Settings, descriptions
+from ecpe_fast.training.sizes import is_long
 from ecpe_fast.training.splitters import Splitter, folds_by
 from ecpe_fast.training.workers import run_all
 from ecpe_fast.vectors import VectorSource
@@ -36,9 +38,13 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-_FOLD_FILE = re.compile(r"fold(\d+)_(train|test)(\.\w+)", re.IGNORECASE)
+_FOLD_FILE = re.compile(r"fold(\d+)_(train|valid|test)(\.\w+)", re.IGNORECASE)
 
-Fold = tuple[list[Document], list[Document]]  # training, test
+
+class Fold(NamedTuple):
+    training: list[Document]
+    test: list[Document]
+    validation: list[Document] | None = None
 
 
 @dataclass(frozen=True)
@@ -126,7 +132,8 @@ def cross_validate(
     """Train on all folds but one and score on that one, for each fold. See `train` for the rest.
 
     Args:
-        documents: A folder of `foldN_train` and `foldN_test` files, or documents to split.
+        documents: A folder of `foldN_train` and `foldN_test` files, or documents to split. A
+            `foldN_valid` file is that fold's validation data, unless `validation` is given.
         folds: For documents, how many folds: 10 by default. For a folder, the fold numbers to
             run, or how many of the first: all by default. Documents may also be split by a
             scikit-learn splitter, such as `StratifiedKFold(5)`.
@@ -143,13 +150,19 @@ def cross_validate(
     if isinstance(seeds, str) or not isinstance(seeds, Iterable) or not (seeds := list(seeds)):
         raise InputError("seeds must be a list of whole numbers, such as [0, 1, 2]")
     if isinstance(folds, Splitter):
-        splits = folds_by(folds, documents_in(documents), groups)
+        parts = folds_by(folds, documents_in(documents), groups)
+        splits = {number: Fold(*sides) for number, sides in parts.items()}
     elif groups is not None:
         raise InputError("groups are for a splitter, as in folds=GroupKFold(5)")
     elif isinstance(documents, str | os.PathLike) and os.path.isdir(documents):
         splits = _folds_in(Path(documents), folds)
     else:
         splits = _folds_of(documents_in(documents), 10 if folds is None else folds)
+    if validation is not None:
+        given = documents_in(validation)
+        splits = {number: fold._replace(validation=given) for number, fold in splits.items()}
+    init = init if init is None or isinstance(init, Model) else load(init)
+    _warn_of_overlap(list(splits.values()), init)
     trainer = partial(
         train,
         model=model,
@@ -157,7 +170,6 @@ def cross_validate(
         init=init,
         vectors=vectors,
         unlabelled=list(unlabelled) if isinstance(unlabelled, Iterator) else unlabelled,
-        validation=None if validation is None else documents_in(validation),
         precision=precision,
         progress=progress,
         **settings,
@@ -168,7 +180,8 @@ def cross_validate(
         for number, fold in splits.items()
     ]
     if executor is None:
-        return CrossValidation(run_all(jobs, cpu.thread_count(threads), in_turn=False))
+        any_long = any(is_long(one) for fold in splits.values() for one in fold.training)
+        return CrossValidation(run_all(jobs, cpu.thread_count(threads), in_turn=any_long))
     futures = [executor.submit(job, 1 if threads is None else threads) for job in jobs]
     try:
         return CrossValidation([future.result() for future in futures])
@@ -180,14 +193,28 @@ def cross_validate(
 def _run(
     trainer: Callable[..., Model], number: int, seed: int, fold: Fold, watch: bool, threads: int
 ) -> FoldResult:
-    training, test = fold
+    training, test, validation = fold
     epochs: list[Scores] = []
     after_epoch = (lambda current: epochs.append(current.evaluate(test))) if watch else None
-    model = trainer(training, seed=seed, threads=threads, after_epoch=after_epoch)
+    model = trainer(
+        training, validation=validation, seed=seed, threads=threads, after_epoch=after_epoch
+    )
     predictions = list(model.predict_many(test))
     scores = score(test, predictions)
     best = max([*epochs, scores], key=lambda one: one.pair.f1) if watch else None
     return FoldResult(number, seed, scores, predictions, best)
+
+
+def _warn_of_overlap(folds: list[Fold], start: Model | None) -> None:
+    """Once for all the folds, and here, since another process's warnings would not be seen."""
+    before = start.contents.fingerprints if start else fingerprints([])
+    copies = total = 0
+    for training, test, validation in folds:
+        used = [one for one in training + (validation or []) if one.pairs is not None]
+        known = np.union1d(fingerprints(used), before)
+        scored = [one for one in test if one.pairs is not None]
+        copies, total = copies + count_copies(scored, known), total + len(scored)
+    warn_of_copies(copies, total, "test")
 
 
 def _folds_in(folder: Path, wanted: int | Sequence[int] | None) -> dict[int, Fold]:
@@ -214,9 +241,11 @@ def _folds_in(folder: Path, wanted: int | Sequence[int] | None) -> dict[int, Fol
             raise FileError(
                 f"{folder}: fold {number} needs a _train and a _test file of one format"
             )
-        folds[number] = (
+        valid = [path for (n, part, _), path in files.items() if (n, part) == (number, "valid")]
+        folds[number] = Fold(
             read(files[number, "train", forms[0]]),
             read(files[number, "test", forms[0]]),
+            read(files.get((number, "valid", forms[0]), valid[0])) if valid else None,
         )
     if not folds:
         raise InputError("folds must name at least one fold")
@@ -224,17 +253,18 @@ def _folds_in(folder: Path, wanted: int | Sequence[int] | None) -> dict[int, Fol
 
 
 def _folds_of(documents: list[Document], count: int | Sequence[int]) -> dict[int, Fold]:
-    """Unlabelled documents go with every fold's training data."""
-    labelled = [at for at, one in enumerate(documents) if one.pairs is not None]
-    if not isinstance(count, int) or not 2 <= count <= len(labelled):
+    """A text goes with all its copies. One without labels is in every fold's training data."""
+    texts = labelled_groups(documents)
+    if not isinstance(count, int) or not 2 <= count <= len(texts):
         raise InputError(
-            f"folds must be from 2 to the number of labelled documents, {len(labelled)}, "
+            f"folds must be from 2 to the number of distinct labelled documents, {len(texts)}, "
             f"not {count!r}"
         )
-    shuffled = np.random.default_rng(0).permutation(labelled).tolist()
+    shuffled = [texts[at] for at in np.random.default_rng(0).permutation(len(texts))]
     folds = {}
     for number in range(count):
-        test = set(shuffled[number::count])
-        training = [one for at, one in enumerate(documents) if at not in test]
-        folds[number + 1] = training, [documents[at] for at in sorted(test)]
+        held = {at for copies in shuffled[number::count] for at in copies}
+        training = [one for at, one in enumerate(documents) if at not in held]
+        test = [documents[at] for at in sorted(held)]
+        folds[number + 1] = Fold(training, [one for one in test if one.pairs is not None])
     return folds

@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import compress
 from numbers import Integral
 
 import numpy as np
 
-from ecpe_fast.analysis.scoring import Documents, documents_in
+from ecpe_fast.analysis.copies import fingerprints, groups_of, warn_if_trained_on
+from ecpe_fast.analysis.scoring import Documents, documents_in, warn_of_idle_labels
+from ecpe_fast.arrays import Ints
 from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
-from ecpe_fast.errors import InputError
+from ecpe_fast.errors import InputError, warn
 from ecpe_fast.formats import stream
 from ecpe_fast.inference.parsing import Text
+from ecpe_fast.model import Contents
 from ecpe_fast.storage.files import PathLike
 
 MAX_CATEGORIES = 1000
@@ -28,6 +31,8 @@ class TrainingData:
     Attributes:
         training: The labelled documents to fit.
         validation: Given or held out; may be empty.
+        unlabelled: The documents without labels, but for copies of validation documents.
+        fingerprints: Of the texts that the model will have been trained on.
     """
 
     def __init__(
@@ -37,23 +42,33 @@ class TrainingData:
         held_out_share: float,
         seed: int,
         name: str = "",
+        start: Contents | None = None,
     ) -> None:
-        """`name` is the file's, for messages."""
+        """`name` is the file's, for messages. `start` is a model to go on from."""
+        where = name and f"{name}: "
+        warn_of_idle_labels(given)
         labelled = [one for one in given if one.pairs is not None and one.clauses]
-        if not any(one.pairs for one in labelled):
+        if not any(one.emotion_clauses for one in labelled):
             raise InputError(
-                f"{name and f'{name}: '}no labels to train on: of {len(given):,} documents, "
-                f"{len(labelled):,} are labelled and none has a pair"
+                f"{where}no labels to train on: of {len(given):,} documents, "
+                f"{len(labelled):,} are labelled and none has an emotion"
             )
+        if not any(one.pairs for one in labelled):
+            warn(f"{where}no emotion has a cause, so the model learns to find emotions alone")
+        known = start.fingerprints if start else fingerprints([])
         if validation is None:
-            self.training, self.validation = _split(labelled, held_out_share, seed)
+            self.training, self.validation = _split(labelled, held_out_share, seed, known)
         else:
-            self.training = labelled
-            self.validation = [one for one in documents_in(validation) if one.pairs is not None]
+            self.training, offered = labelled, documents_in(validation)
+            warn_of_idle_labels(offered)
+            self.validation = [one for one in offered if one.pairs is not None]
             if not self.validation:
                 raise InputError("the validation data has no labelled documents")
-
-        self._unlabelled = [one for one in given if one.pairs is None]
+        self.fingerprints = np.union1d(known, fingerprints(self.training))
+        warn_if_trained_on(self.validation, self.fingerprints, "validation")
+        unlabelled = [one for one in given if one.pairs is None]
+        is_held = np.isin(fingerprints(unlabelled), fingerprints(self.validation))
+        self.unlabelled = list(compress(unlabelled, ~is_held))
 
     def sentences(
         self, unlabelled: Iterable[Text] | PathLike, words_of: Callable[[Text], Iterable[str]]
@@ -64,10 +79,16 @@ class TrainingData:
         elif not isinstance(unlabelled, Iterable):
             raise InputError("unlabelled must be a file's path or a list of texts")
         spellings: dict[str, str] = {}  # one string for each word, however often it appears
-        sentences = [
-            [spellings.setdefault(word, word) for word in words_of(text)]
-            for text in chain(self.training, self._unlabelled, unlabelled)
-        ]
+
+        def sentence(text: Text) -> list[str]:
+            return [spellings.setdefault(word, word) for word in words_of(text)]
+
+        sentences = list(map(sentence, self.training + self.unlabelled))
+        for number, text in enumerate(unlabelled, 1):
+            try:
+                sentences.append(sentence(text))
+            except InputError as error:
+                raise InputError(f"unlabelled text {number}: {error}") from None
         if not any(sentences[: len(self.training)]):
             raise InputError("the training documents have no words")
         return sentences
@@ -91,16 +112,21 @@ def checked_seed(seed: int) -> int:
 
 
 def _split(
-    documents: list[Document], share: float, seed: int
+    documents: list[Document], share: float, seed: int, known: Ints
 ) -> tuple[list[Document], list[Document]]:
-    """Hold out a share of the documents with a pair, and the same share of those without."""
-    count = min(round(share * len(documents)), _MAX_HELD_OUT)
+    """Hold out a share of the texts with a pair, and the same share of those without.
+
+    A text goes with all its copies, and stays in training if its fingerprint is `known`.
+    """
+    is_known = np.isin(fingerprints(documents), known)
+    texts = [copies for copies in groups_of(documents) if not is_known[copies[0]]]
+    count = min(round(share * len(texts)), _MAX_HELD_OUT)
     if count < _MIN_HELD_OUT:
         return documents, []
-    shuffled = np.random.default_rng(seed).permutation(len(documents)).tolist()
-    shuffled.sort(key=lambda at: not documents[at].pairs)
+    shuffled = [texts[at] for at in np.random.default_rng(seed).permutation(len(texts))]
+    shuffled.sort(key=lambda copies: not any(documents[at].pairs for at in copies))
     # Evenly spaced, and never the first, so that training keeps a pair.
-    held = {shuffled[(i + 1) * len(documents) // count - 1] for i in range(count)}
+    held = {at for i in range(count) for at in shuffled[(i + 1) * len(texts) // count - 1]}
     return (
         [one for at, one in enumerate(documents) if at not in held],
         [one for at, one in enumerate(documents) if at in held],

@@ -30,6 +30,7 @@ class Example(Generic[Clause]):
     emotions: dict[int, str]
     candidates: list[tuple[int, int]] = field(default_factory=list)
     documents: int = 1  # how many were joined to make it
+    is_long: bool = False  # then it is never joined, and fills a batch
 
 
 def join(examples: Sequence[Example[Clause]]) -> Example[Clause]:
@@ -48,7 +49,8 @@ def join(examples: Sequence[Example[Clause]]) -> Example[Clause]:
 def cut(example: Example[Clause]) -> Example[Clause]:
     """The example with its emotions and causes cut out. It may be left with no clauses."""
     gone = {at for pair in example.pairs for at in pair} | example.emotions.keys()
-    return Example([one for at, one in enumerate(example.clauses) if at not in gone], [], {})
+    rest = [one for at, one in enumerate(example.clauses) if at not in gone]
+    return Example(rest, [], {}, is_long=example.is_long)
 
 
 def epoch_of(
@@ -66,13 +68,14 @@ def epoch_of(
     for at in range(round(emotion_free * len(pool))):
         if (rest := cut(pool[at])).clauses:
             pool[at] = rest
-    pool = shuffled(pool)
+    long = [one for one in pool if one.is_long]
+    pool = shuffled([one for one in pool if not one.is_long])
     groups, at, end = [], 0, round(joined * len(pool))
     while at < end:
         size = min(int(random.integers(2, MAX_JOINED + 1)), end - at)
         groups.append(join(pool[at : at + size]))
         at += size
-    return shuffled(groups + pool[end:])
+    return shuffled(groups + pool[end:] + long)
 
 
 def ordinary_forms(

@@ -16,7 +16,7 @@ from ecpe_fast.text import Span
 from ecpe_fast.training.corpus import Minibatch, as_vectors
 from ecpe_fast.vectors import WordVectors
 
-_SECTION_TOKENS = 1024  # a longer text is trained on in sections
+SECTION_TOKENS = 1024  # a longer text is trained on in sections
 _BATCH_ROWS = 1 << 15  # of tokens and their cues' windows, so that memory is bounded
 _BATCHES_SORTED = 8  # by length at a time: an LSTM is fastest on texts of like length
 
@@ -40,20 +40,20 @@ class PhraseCorpus:
             own, characters = vectors.tokenize(document.text, document.segmented)
             first, places = len(words), np.ascontiguousarray(characters.T)
             for label in sorted(document.span_labels, key=lambda label: label.cue):
-                start, end = _tokens_at(label.cue, places)
+                start, end = tokens_at(label.cue, places)
                 if start >= end:
                     continue
                 # No label reaches out of its cue's section.
-                low = start - start % _SECTION_TOKENS
-                high = low + _SECTION_TOKENS
-                for cause_start, cause_end in {_tokens_at(one, places) for one in label.causes}:
+                low = start - start % SECTION_TOKENS
+                high = low + SECTION_TOKENS
+                for cause_start, cause_end in {tokens_at(one, places) for one in label.causes}:
                     cause_start, cause_end = max(cause_start, low), min(cause_end, high)
                     if cause_start < cause_end:
                         causes.append((first + cause_start, first + cause_end, len(cues)))
                 category = numbers[categories_in(label.category)[0]] if label.category else -1
                 cues.append((first + start, first + min(end, high), category, document.has_phrases))
             words += own
-            starts += range(first, len(words), _SECTION_TOKENS)
+            starts += range(first, len(words), SECTION_TOKENS)
         self.vocabulary = frozenset(words)
         self._words = as_vectors(words, vectors)
         self._sections = np.array([*starts, len(words)])
@@ -103,6 +103,6 @@ class PhraseCorpus:
         return batches
 
 
-def _tokens_at(span: Span, places: Ints) -> Span:
+def tokens_at(span: Span, places: Ints) -> Span:
     """The tokens that a span of characters touches. places: [2, tokens], their starts and ends."""
     return int(places[1].searchsorted(span[0], "right")), int(places[0].searchsorted(span[1]))

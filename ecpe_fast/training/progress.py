@@ -55,8 +55,8 @@ class Progress:
         self.__exit__()
         if scores := model.held_out:
             self._say(
-                f"Held-out pair F1 {scores.pair.f1:.3f} on {scores.documents:,} documents, "
-                f"at threshold {model.settings['threshold']:.2f}."
+                f"Held-out pair F1 {scores.pair.f1:.3f} on {scores.documents:,} documents. "
+                f"The threshold is {model.settings['threshold']:.2f}."
             )
 
     def _say(self, line: str) -> None:

@@ -12,10 +12,8 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from ecpe_fast import cpu
-from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.analysis.scoring import Documents, documents_in
 from ecpe_fast.arrays import Floats
-from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError, TrainingError
 from ecpe_fast.inference.parsing import Text
 from ecpe_fast.model import Model, load
@@ -27,9 +25,11 @@ from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData, checked_seed
 from ecpe_fast.training.loop import fit, schedules
 from ecpe_fast.training.progress import Progress
+from ecpe_fast.training.reach import fitted_reach
 from ecpe_fast.training.settings import Settings, TrainingSettings, settings_for
 from ecpe_fast.training.setup import model_for, set_up
-from ecpe_fast.training.threshold import UNTUNED, choose_threshold
+from ecpe_fast.training.sizes import is_long
+from ecpe_fast.training.threshold import UNTUNED, choose_threshold, cross_fitted_scores
 from ecpe_fast.training.workers import run_all
 from ecpe_fast.vectors import VectorSource
 
@@ -113,7 +113,7 @@ def train(
             model = model_for(given) if model is None else model
             share = settings_for(model, preset, settings, documents=1)["held_out"]
             name = str(documents) if isinstance(documents, str | os.PathLike) else ""
-            data = TrainingData(given, validation, share, seed, name)
+            data = TrainingData(given, validation, share, seed, name, start)
             if start:
                 chosen = continued_settings(start, settings, len(data.training))
                 if len(data.validation) < _ENOUGH_FOR_A_NEW_THRESHOLD:
@@ -121,18 +121,20 @@ def train(
             else:
                 suited = conversation_settings(model, preset, data.training)
                 chosen = settings_for(model, preset, suited | settings, len(data.training))
+            fixed = set(chosen if start or preset == "paper" else settings)
+            chosen |= fitted_reach(chosen, data.training, fixed)
             source = "auto" if vectors is None else vectors
             blank, corpus, extra = set_up(
                 model, preset, chosen, data, unlabelled, source, start, seed
             )
             shown.start(data, extra)
-            training = _Training(blank, corpus, data.validation, threads)
+            training = _Training(blank, corpus, data, threads)
             starts = start.members if start else [{}] * chosen["ensemble"]
             jobs = [
                 partial(training.add_member, number, weights, seed, precision, shown, after_epoch)
                 for number, weights in enumerate(starts, 1)
             ]
-            run_all(jobs, threads, in_turn=after_epoch is not None)
+            run_all(jobs, threads, in_turn=bool(after_epoch) or any(map(is_long, data.training)))
             trained = training.finish()
             shown.finish(trained)
             return trained
@@ -144,11 +146,9 @@ def train(
 class _Training:
     """The state of one call to `train`. Its members may be added from several threads."""
 
-    def __init__(
-        self, blank: Contents, corpus: Corpus, validation: list[Document], threads: int
-    ) -> None:
-        self._blank, self._corpus = blank, corpus
-        self._validation, self._threads = validation, threads
+    def __init__(self, blank: Contents, corpus: Corpus, data: TrainingData, threads: int) -> None:
+        self._blank, self._corpus, self._threads = blank, corpus, threads
+        self._validation, self._fingerprints = data.validation, data.fingerprints
         self._history: list[Epoch] = []
         self._members: dict[int, Weights] = {}  # the finished ones, by number
         self.best: Weights = {}  # the best epoch so far, in case of Ctrl-C
@@ -189,19 +189,18 @@ class _Training:
     def finish(self) -> Model:
         """The finished members, or else the best epoch."""
         members = [self._members[number] for number in sorted(self._members)] or [self.best]
-        threshold = self._blank.settings.get("threshold")
-        if threshold is None:
-            threshold = choose_threshold(
-                self._model(members, UNTUNED, self._threads), self._validation
-            )
+        threshold, validation = self._blank.settings.get("threshold"), self._validation
+        model = self._model(members, UNTUNED if threshold is None else threshold, self._threads)
         scores = None
-        if self._validation:
-            scores = self._model(members, threshold, self._threads).evaluate(self._validation)
-        return self._model(members, threshold, self._threads, scores)
+        if validation and threshold is None:
+            scores = cross_fitted_scores(model, validation)
+            model = self._model(members, choose_threshold(model, validation), self._threads)
+        elif validation:
+            scores = model.evaluate(validation)
+        whole = replace(model.contents, held_out_scores=scores, fingerprints=self._fingerprints)
+        return Model(whole, threads=self._threads)
 
-    def _model(
-        self, members: list[Weights], threshold: float, threads: int, scores: Scores | None = None
-    ) -> Model:
+    def _model(self, members: list[Weights], threshold: float, threads: int) -> Model:
         if not all(np.isfinite(weight).all() for one in members for weight in one.values()):
             raise TrainingError("training diverged to NaN or infinity: try a lower learning_rate")
         contents = replace(
@@ -209,6 +208,5 @@ class _Training:
             settings=self._blank.settings | {"ensemble": len(members), "threshold": threshold},
             members=members,
             history=sorted(self._history, key=lambda epoch: epoch.member),
-            held_out_scores=scores,
         )
         return Model(contents, threads=threads)

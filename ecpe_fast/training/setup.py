@@ -17,6 +17,7 @@ from ecpe_fast.training.clause_corpus import ClauseCorpus
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData
 from ecpe_fast.training.phrase_corpus import PhraseCorpus
+from ecpe_fast.training.sizes import check_each, check_limits, check_memory
 from ecpe_fast.vectors import VectorSource, build
 
 
@@ -38,12 +39,17 @@ def set_up(
     """Also returns how many unlabelled texts there were. `start` is a model to go on from."""
     by_tokens = issubclass(network_class(model), PhraseNetwork)
     text = start.text if start else TextSettings.infer(data.training)
+    check_each(
+        data.training + data.validation + data.unlabelled, partial(check_limits, text, by_tokens)
+    )
+    check_each(data.training, partial(check_memory, text, settings, by_tokens))
     words = [] if by_tokens else [ParsedText(one, text).words for one in data.training]
     sentences = data.sentences(unlabelled, _tokens if by_tokens else partial(_words, text))
     vectors = build(source, sentences, dimension=settings.get("dimension"), seed=seed)
     categories = list(dict.fromkeys([*(start.categories if start else ()), *data.categories()]))
     vocabulary = frozenset(chain(start.vocabulary if start else (), *sentences))
     settings = settings | {"dimension": vectors.dimension}
+    check_each(data.training, partial(check_memory, text, settings, by_tokens))  # at this width
     blank = Contents(model, preset, settings, text, vectors, vocabulary, categories, [])
     corpus: Corpus
     if by_tokens:

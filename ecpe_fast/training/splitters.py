@@ -1,10 +1,12 @@
 """Folds from a scikit-learn splitter, which is known by its methods and never imported."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from ecpe_fast.analysis.copies import labelled_groups
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 
@@ -22,10 +24,12 @@ def folds_by(
 ) -> dict[int, tuple[list[Document], list[Document]]]:
     """It splits the labelled documents, whose class is the category of their first emotion.
 
-    Unlabelled documents go with every fold's training data.
+    It sees one copy of each text, which the others follow. Unlabelled texts go with every fold's
+    training data.
     """
-    labelled = [at for at, one in enumerate(documents) if one.pairs is not None]
-    unlabelled = [one for one in documents if one.pairs is None]
+    texts = labelled_groups(documents)
+    labelled, placed = [copies[0] for copies in texts], set(chain(*texts))
+    unlabelled = [one for at, one in enumerate(documents) if at not in placed]
     if groups is not None:
         given = list(groups) if isinstance(groups, Iterable) else []
         if len(given) != len(documents):
@@ -40,10 +44,13 @@ def folds_by(
         raise InputError(f"{type(splitter).__name__} gave no folds")
 
     def chosen(indices: Sequence[int]) -> list[Document]:
-        return [documents[labelled[at]] for at in indices]
+        return [documents[at] for index in indices for at in texts[index]]
 
     return {
-        number: (chosen(training) + unlabelled, chosen(test))
+        number: (
+            chosen(training) + unlabelled,
+            [one for one in chosen(test) if one.pairs is not None],
+        )
         for number, (training, test) in enumerate(splits, 1)
     }
 

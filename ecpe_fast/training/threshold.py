@@ -1,15 +1,20 @@
 """Choosing the score that a pair must pass, on validation data."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
+from ecpe_fast.analysis.copies import groups_of
 from ecpe_fast.analysis.matching import match, phrases_of
+from ecpe_fast.analysis.scores import Scores
 from ecpe_fast.analysis.scoring import score
+from ecpe_fast.arrays import Ints
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.predictions import Prediction
 from ecpe_fast.model import Model
 from ecpe_fast.training.examples import ordinary_forms
+from ecpe_fast.training.sizes import is_long
 
 UNTUNED = 0.35
 
@@ -17,13 +22,49 @@ _CHOICES = np.arange(5, 96) / 100
 _NEARLY_BEST = 0.04
 # Below the middle, since true pairs score lower in new text than in text like the training data.
 _ALONG_PLATEAU = 0.4
+_PARTS = 5
 
 
 def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
-    """By pair F1. Clause labels are also tried joined, and with their pairs cut out."""
+    """By pair F1."""
+    return _best(_counts(model, validation))
+
+
+def cross_fitted_scores(model: Model, validation: Sequence[Document]) -> Scores:
+    """Each part of the documents is scored at the threshold that the other parts choose."""
+    texts = groups_of(validation)
+    parts = [
+        [validation[at] for copies in texts[first::_PARTS] for at in copies]
+        for first in range(min(_PARTS, len(texts)))
+    ]
+    counts = [_counts(model, part) for part in parts]
+    every = np.sum(counts, 0)
+    predictions = (
+        model.predict_many(part, threshold=_best(every - own))
+        for part, own in zip(parts, counts, strict=True)
+    )
+    return score(chain(*parts), chain.from_iterable(predictions))
+
+
+def _best(counts: Ints) -> float:
+    correct, predicted, gold = counts
+    if not correct.any():
+        return UNTUNED
+    f1 = 2 * correct / (predicted + gold)
+    # The curve is flat and noisy, so a place on its plateau is a surer choice than its peak.
+    return round(float(np.quantile(_CHOICES[f1 >= f1.max() - _NEARLY_BEST], _ALONG_PLATEAU)), 2)
+
+
+def _counts(model: Model, validation: Sequence[Document]) -> Ints:
+    """[3, choices]: the correct, the predicted and the gold pairs at each threshold.
+
+    Clause labels are also tried joined, and with their pairs cut out.
+    """
     documents, weights = list(validation), [1] * len(validation)
     if model.name != "phrase" and not any(one.has_phrases for one in validation):
-        plain, joined, cut = ordinary_forms(validation, model.text)
+        short = [one for one in validation if not is_long(one)]
+        plain, joined, cut = ordinary_forms(short, model.text)
+        plain += filter(is_long, validation)  # joined, they might pass a limit
         documents = plain + joined + cut
         # Or else, where a document has many pairs, they would outvote the text that has none.
         weights = [1] * len(plain + joined) + [_pairs_a_document(plain)] * len(cut)
@@ -34,13 +75,10 @@ def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
         for chance, is_right in _judged(document, found)
     ]
     scores, correct, counts = np.array(judged).reshape(-1, 3).T
-    if not correct.any():
-        return UNTUNED
-    gold = score(documents, documents).pair.gold
+    gold = score(documents, documents).pair.gold if documents else 0
     passed = scores > _CHOICES[:, None]
-    f1 = 2 * (passed * correct).sum(1) / ((passed * counts).sum(1) + gold)
-    # The curve is flat and noisy, so a place on its plateau is a surer choice than its peak.
-    return round(float(np.quantile(_CHOICES[f1 >= f1.max() - _NEARLY_BEST], _ALONG_PLATEAU)), 2)
+    rows = (passed * correct).sum(1), (passed * counts).sum(1), np.full(len(_CHOICES), gold)
+    return np.array(rows, np.int64)
 
 
 def _judged(gold: Document, found: Prediction) -> list[tuple[float, bool]]:

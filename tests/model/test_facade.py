@@ -37,7 +37,11 @@ def test_a_string_a_list_and_a_document_agree():
     raw = model.predict(TEXT)
     clauses = [one.text for one in raw.clauses]
     listed, document = model.predict(clauses), model.predict(Document(clauses, id=7))
-    assert raw.pairs == listed.pairs == document.pairs
+    assert listed.pairs == document.pairs
+    for found in (raw, listed):  # each has spans in its own text
+        (pair,) = found.pairs
+        assert pair[:6] == raw.pairs[0][:6]
+        assert found.text[slice(*pair.cause_span)] == pair.cause_text
     assert document.id == "7"
     assert [listed.text[one.start : one.end] for one in listed.clauses] == clauses
 

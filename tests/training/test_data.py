@@ -37,7 +37,7 @@ def test_held_out_documents_reach_only_the_scores(vector_words):
     assert sorted(one.id for one in data.training + data.validation) == sorted(
         d.id for d in documents
     )
-    model = train(documents, held_out=0.2)
+    model = train(documents, held_out=0.2, threshold=0.2)
     for words in (model.vocabulary, vector_words, model.categories):
         assert {word for word in words if "mark" in word} == {one.id for one in data.training}
     assert same_weights(model, train(data.training, held_out=0))
@@ -87,7 +87,7 @@ def test_a_file_trains_like_its_documents_which_stay_unchanged(tmp_path):
         ([Document(["a"]), Document(["b"], [])], "no labels"),
         ([Document([""], [(0, 0)])], "no words"),
         ([TRAINING[0], Document(["a"], [], unit="utterance")], "one unit"),
-        ([Document(["a"], [(0, 0)], {0: str(n)}) for n in range(1001)], "categories"),
+        ([Document(["a"], [(0, 0)], {0: f"kind{n}"}) for n in range(1001)], "categories"),
     ],
 )
 def test_data_that_cannot_be_learned_from(documents, cause):

@@ -48,7 +48,7 @@ def test_the_paper_preset_trains_in_fp32_and_the_default_in_the_fastest():
 
 
 def test_history():
-    model = train(model="dqan", epochs=3, pair_epochs=2, ensemble=2, validation=TEST)
+    model = train(model="dqan", epochs=3, pair_epochs=2, ensemble=2, validation=TEST, threshold=0.2)
     steps = [(1, 1), (1, 2), (1, 3), (2, 1), (2, 2)]
     numbers = [(one.member, one.step, one.epoch) for one in model.history]
     assert numbers == [(member, *at) for member in (1, 2) for at in steps]

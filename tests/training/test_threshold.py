@@ -1,7 +1,7 @@
-from ecpe_fast import Document, Pair, Prediction
+from ecpe_fast import Document, Pair, Prediction, Score
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import TextSettings
-from ecpe_fast.training.threshold import UNTUNED, choose_threshold
+from ecpe_fast.training.threshold import UNTUNED, choose_threshold, cross_fitted_scores
 from tests.stories import TEST, train
 
 
@@ -37,8 +37,18 @@ def test_with_no_right_pair_nothing_is_chosen():
     assert choose_threshold(Reader(), [Document(["0", "70"], [(0, 0)])]) == UNTUNED
 
 
+def test_no_document_is_scored_at_a_threshold_that_it_helped_to_choose():
+    """Each needs a threshold of its own, so only one that it chose can get it wholly right."""
+    low, high = Document(["30", "20"], [(0, 0)]), Document(["80", "70"], [(0, 0)])
+    for copies in (1, 3):
+        scores = cross_fitted_scores(Reader(), [low, high] * copies)
+        assert scores.pair == Score(correct=copies, predicted=2 * copies, gold=2 * copies)
+        assert scores.documents == 2 * copies
+
+
 def test_training_chooses_on_validation_data_unless_told():
     model = train(epochs=4, validation=TEST)
     assert model.settings["threshold"] == choose_threshold(model, TEST) != UNTUNED
+    assert model.held_out == cross_fitted_scores(model, TEST)
     assert train(validation=TEST, threshold=0.123).settings["threshold"] == 0.123
     assert train(held_out=0).settings["threshold"] == UNTUNED
