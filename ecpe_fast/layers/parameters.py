@@ -60,6 +60,7 @@ class Parameters:
 
     values: Floats  # in training, one flat buffer of which each weight is a view
     gradients: Floats
+    added: list[Floats]  # views of the weights that a model to go on from did not have
 
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
@@ -93,11 +94,15 @@ class Parameters:
         size = int(self._offsets()[-1])
         self.values, self.gradients = aligned_zeros(size), aligned_zeros(size)
         values, gradients = self.views(self.values), self.views(self.gradients)
+        self.added = []
         for name, weight in self.weights.items():
             value = values[name] if name in values else np.empty(weight.shape, np.float32)
             value[...] = weight.initial(random, weight.shape)
-            if name in start:
-                value[..., : start[name].shape[-1]] = start[name]
+            known = start[name].shape[-1] if name in start else 0
+            if known:
+                value[..., :known] = start[name]
+            if start and known < weight.shape[-1]:
+                self.added.append(value[..., known:])
             weight.bind(value, precision)
             if name in gradients:
                 weight.gradient = gradients[name]

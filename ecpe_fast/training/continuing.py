@@ -10,8 +10,9 @@ from ecpe_fast.model import Contents
 from ecpe_fast.settings import Values
 from ecpe_fast.training.settings import descriptions, settings_for
 
-_RATE_SHARE = 0.25  # of the preset's learning rates
-_UPDATES, _MIN_EPOCHS, _MAX_EPOCHS = 200, 4, 30
+# The share of the preset's learning rates grows with the labels, since a few are soon overfitted.
+_MIN_RATE_SHARE, _MAX_RATE_SHARE, _DOCUMENTS_FOR_FULL_RATE = 0.02, 0.5, 4000
+_EPOCHS, _MIN_UPDATES = 5, 30
 
 
 def continued_settings(start: Contents, overrides: Mapping[str, Any], documents: int) -> Values:
@@ -20,10 +21,11 @@ def continued_settings(start: Contents, overrides: Mapping[str, Any], documents:
     own = {name: value for name, value in start.settings.items() if name in known}
     gentle = {name: value for name, value in own.items() if known[name][1].predicts}
     del gentle["threshold"]
-    gentle |= {n: _RATE_SHARE * value for n, value in preset.items() if n.endswith("learning_rate")}
-    epochs = math.ceil(_UPDATES / math.ceil(documents / preset["batch_size"]))
+    share = min(max(documents / _DOCUMENTS_FOR_FULL_RATE, _MIN_RATE_SHARE), _MAX_RATE_SHARE)
+    gentle |= {n: share * value for n, value in preset.items() if n.endswith("learning_rate")}
+    epochs = math.ceil(_MIN_UPDATES / math.ceil(documents / preset["batch_size"]))
     gentle |= {
-        "epochs": min(max(epochs, _MIN_EPOCHS), _MAX_EPOCHS),
+        "epochs": max(epochs, _EPOCHS),
         "weight_decay": 0,  # it would pull on weights that the new labels do not use
         "ensemble": len(start.members),
     }

@@ -8,6 +8,10 @@ from ecpe_fast.errors import TrainingError
 from ecpe_fast.layers import Parameters
 from ecpe_fast.training.settings import TrainingSettings
 
+# Going on from a model is slow, so as to keep what it knew. A new category could not be learned
+# at that rate, so its weights have their own.
+_ADDED_RATE = 0.02
+
 
 class Optimiser:
     def __init__(
@@ -28,6 +32,7 @@ class Optimiser:
         # The average leaves the random starting weights out, as Adam's moments leave zero out.
         decay = 1 - (1 - self._decay) / (1 - self._decay**self._updates)
         done = min((self._updates - 1) / self._planned, 1)
+        before = [added.copy() for added in parameters.added]
         norm = _native.adam(
             parameters.values,
             parameters.gradients,
@@ -40,6 +45,9 @@ class Optimiser:
             decay,
             threads,
         )
+        if 0 < self._learning_rate < _ADDED_RATE:
+            for added, old in zip(parameters.added, before, strict=True):
+                added += (_ADDED_RATE / self._learning_rate - 1) * (added - old)
         parameters.changed()
         if not (math.isfinite(loss) and math.isfinite(norm)):
             raise TrainingError(
