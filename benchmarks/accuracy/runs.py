@@ -21,7 +21,7 @@ BERT = {"sina": "hf:google-bert/bert-base-chinese", "ecf": "hf:google-bert/bert-
 class Run:
     model: str = "slsn"
     preset: str = "default"
-    vectors: str = "hf"  # or corpus, distilled
+    vectors: str = "hf"  # or builtin, corpus, distilled
     corpus: str = "sina"
     fold: int = 1
     seed: int = 0

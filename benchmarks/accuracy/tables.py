@@ -63,6 +63,14 @@ TABLES = {
         ],
         ["lowest run", "joined by ten", "cut with a pair", "category accuracy", "file, MB"],
     ),
+    "builtin-vectors": Table(
+        [Row("all the labels", folds(Run(vectors="builtin")))]
+        + [Row("100 documents, folds 1-5", folds(Run(vectors="builtin", documents=100), 5))],
+        ["lowest run", "joined by ten", "cut with a pair", "in int8", "file, MB"],
+    ),
+    "phrase": Table(
+        [Row("phrase, folds 1-3", folds(Run("phrase"), 3))], ["emotion F1", "category accuracy"]
+    ),
     "folds": Table(
         [Row(f"fold {fold}", [Run(fold=fold, seed=s) for s in range(3)]) for fold in range(1, 11)],
         ["lowest run", "precision", "recall"],
