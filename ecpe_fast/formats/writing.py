@@ -51,7 +51,10 @@ def write(
     listed = list(documents) if isinstance(documents, Iterable) else [None]
     checked = [document for document in listed if isinstance(document, Document)]
     if len(checked) < len(listed):
-        raise InputError("write takes a list of Documents, and then the file")
+        raise InputError(
+            "write takes a list of Documents, and then the file; for Predictions, "
+            "use write_predictions"
+        )
     format = sheet_for(checked) if format == "sheet" else format
     if format != "jsonl":
         checked = [replace(d, id=str(n)) if d.id is None else d for n, d in enumerate(checked, 1)]

@@ -39,4 +39,8 @@ def many_texts(texts: Iterable[Any]) -> Iterator[Any]:
         raise InputError(f"a {type(texts).__name__} is not a list of texts: {_USE_FRAME}")
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
         raise InputError("predict_many takes many texts: use predict for one")
-    return (text if type(text) is str or not is_missing(text) else "" for text in texts)
+    return map(text_or_empty, texts)
+
+
+def text_or_empty(text: Any) -> Any:
+    return text if type(text) is str or not is_missing(text) else ""

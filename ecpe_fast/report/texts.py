@@ -62,6 +62,8 @@ def _excerpt(cause: Cause, source: Source) -> str:
     if last - first > _LONGEST_EXCERPT:
         first, last = cause.span[0], min(cause.span[1], cause.span[0] + _LONGEST_EXCERPT)
     start, end = max(first - _CONTEXT, 0), min(last + _CONTEXT, len(source.text))
+    if len(source.text) <= _LONGEST_EXCERPT + _CONTEXT:
+        start, end = 0, len(source.text)
     before, after = "…" * (start > 0), "…" * (end < len(source.text))
     shift = len(before) - start
     marks = [

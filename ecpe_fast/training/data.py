@@ -14,6 +14,7 @@ from ecpe_fast.categories import categories_in
 from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError, warn
 from ecpe_fast.formats import stream
+from ecpe_fast.inference.columns import is_frame, text_or_empty
 from ecpe_fast.inference.parsing import Text
 from ecpe_fast.model import Contents
 from ecpe_fast.storage.files import PathLike
@@ -76,15 +77,17 @@ class TrainingData:
         """The words of each training text, and then of each unlabelled one."""
         if isinstance(unlabelled, str | os.PathLike):
             unlabelled = (record.content for record in stream(unlabelled))
-        elif not isinstance(unlabelled, Iterable):
-            raise InputError("unlabelled must be a file's path or a list of texts")
+        elif is_frame(unlabelled) or not isinstance(unlabelled, Iterable):
+            raise InputError(
+                'unlabelled must be a file\'s path or a list of texts, such as frame["COLUMN"]'
+            )
         spellings: dict[str, str] = {}  # one string for each word, however often it appears
 
         def sentence(text: Text) -> list[str]:
             return [spellings.setdefault(word, word) for word in words_of(text)]
 
         sentences = list(map(sentence, self.training + self.unlabelled))
-        for number, text in enumerate(unlabelled, 1):
+        for number, text in enumerate(map(text_or_empty, unlabelled), 1):
             try:
                 sentences.append(sentence(text))
             except InputError as error:

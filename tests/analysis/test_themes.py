@@ -52,6 +52,11 @@ def test_many_causes_group_by_the_fault_and_opposites_stay_apart():
     assert [theme.count for theme in found] == [60] * 3
 
 
+def test_like_causes_meet_among_many_others():
+    [theme] = [one for one in themes(angry(FLIGHTS[0] + many_reviews())) if one.count < 10]
+    assert sorted(theme.examples) == sorted(FLIGHTS[0])
+
+
 def test_categories_are_apart_and_the_largest_theme_is_first():
     found = themes(angry(["the soup"] * 2, "joy") + angry(["it didn't work"] * 3 + ["the soup"]))
     assert [(one.name, one.category, one.count) for one in found] == [

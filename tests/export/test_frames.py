@@ -6,7 +6,7 @@ import pytest
 
 import ecpe_fast
 from ecpe_fast import InputError
-from tests.stories import TEST, trained
+from tests.stories import TEST, train, trained
 
 TEXTS = [", ".join(document.clauses) for document in TEST[:8]]
 
@@ -54,6 +54,7 @@ def test_what_would_be_misread_names_the_right_call(frame):
         (model.predict, frame.review, "predict_many"),
         (model.predict_many, frame, "predict_frame"),
         (model.predict_frame, frame.review, "predict_many"),
+        (lambda given: train(unlabelled=given), frame, "COLUMN"),
         (model.predict_frame, TEXTS, "predict_many"),
         (model.predict_frame, frame, "'score', 'review'"),
     ):

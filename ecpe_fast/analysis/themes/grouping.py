@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
-from ecpe_fast.analysis.themes.clustering import clusters
+from ecpe_fast.analysis.themes.clustering import Cluster, clusters
 from ecpe_fast.analysis.themes.naming import examples_of, name_of
 from ecpe_fast.analysis.themes.phrases import LONGEST_CAUSE, Phrases
 from ecpe_fast.categories import NEGATIVE
@@ -109,11 +109,17 @@ def _themes_among(causes: list[Cause], phrases: Phrases) -> Iterator[Theme]:
         members[number].append(cause)
     for number, cluster in enumerate(found):
         if len(own := members[number]) > 1:
-            counts = Counter(cause.text for cause in own)
-            name = name_of(counts, cluster, phrases)
-            scores = {cause.text: cause.score for cause in sorted(own, key=attrgetter("score"))}
-            examples = examples_of(scores, name, own[0].category in NEGATIVE, cluster, phrases)
-            yield Theme(name, own[0].category, len(own), examples, own)
+            yield _theme(own, cluster, phrases)
+
+
+def _theme(causes: list[Cause], cluster: Cluster, phrases: Phrases) -> Theme:
+    category, counts = causes[0].category, Counter(cause.text for cause in causes)
+    name = name_of(counts, cluster, phrases)
+    # A cause is worth quoting if the model is sure of it, and more so if it is repeated.
+    by_score = sorted(causes, key=attrgetter("score"))
+    weights = {cause.text: cause.score * counts[cause.text] ** 0.15 for cause in by_score}
+    examples = examples_of(weights, name, category in NEGATIVE, cluster, phrases)
+    return Theme(name, category, len(causes), examples, causes)
 
 
 def _vectors_for(causes: Sequence[Cause], model: HasVectors | None) -> WordVectors:

@@ -39,7 +39,9 @@ def name_of(counts: Mapping[str, int], cluster: Cluster, phrases: Phrases) -> st
             break
         best = _best(uses, left, phrases)
         spellings = Counter(found[cause][best] for cause in left.elements() if best in found[cause])
-        parts.append(max(spellings, key=lambda one: (spellings[one], one)))
+        part = max(spellings, key=lambda one: (spellings[one], one))
+        if part not in "".join(parts):
+            parts.append(part)
         # "colours" adds nothing to "colour".
         stems = tuple(token[:4] for token in best if token in keys)
         for cause in list(left):
@@ -49,22 +51,21 @@ def name_of(counts: Mapping[str, int], cluster: Cluster, phrases: Phrases) -> st
 
 
 def examples_of(
-    scores: Mapping[str, float], name: str, is_negative: bool, cluster: Cluster, phrases: Phrases
+    weights: Mapping[str, float], name: str, is_negative: bool, cluster: Cluster, phrases: Phrases
 ) -> list[str]:
-    """Sure, typical causes that tell more than the name, each worded differently."""
+    """Weighty, typical causes that tell more than the name, each worded differently."""
     parts = name.lower().split(", ")
-    wordings = Counter(map(phrases.words.__getitem__, scores))
 
     def merit(cause: str) -> tuple[float, str]:
         words = phrases.words[cause]
-        value = scores[cause] * cluster.members[words] * wordings[words] ** 0.15
+        value = weights[cause] * cluster.members[words]
         value *= 2 if any(part in cause.lower() for part in parts) else 1
         value *= 1.5 if len(words) - sum(map(phrases.is_light, words)) in _EXAMPLE_WORDS else 1
         # As a rule that is the first half of "the fabric is lovely, but ...", and explains nothing.
         value *= 0.5 if is_negative and not PRAISE.isdisjoint(words) else 1
         return value, cause
 
-    ranked = sorted(scores, key=merit, reverse=True)
+    ranked = sorted(weights, key=merit, reverse=True)
     first_of: dict[frozenset[str], str] = {}
     for cause in ranked:
         first_of.setdefault(frozenset(word[:4] for word in phrases.words[cause]), cause)
@@ -102,7 +103,8 @@ def _best(uses: Counter[Words], causes: Counter[str], phrases: Phrases) -> Words
         share = count / causes.total()
         if count > 1 and share >= _COMMON_SHARE:
             merit *= _WORD_BONUS ** max(len(set(own) - phrases.subjects) - 1, 0)
-            merit *= _QUALIFIER_BONUS ** (tokens[0] in QUALIFIERS)
+        if count > 1 and share >= QUALIFIERS.get(tokens[0], 2):
+            merit *= _QUALIFIER_BONUS
         merit *= _LONE_CHARACTER if len("".join(tokens)) == 1 else 1
         merits[tokens] = merit * (1 + share / 2) * 0.97 ** len(tokens)
     return max(merits, key=merits.__getitem__)

@@ -4,11 +4,13 @@
 
 import re
 
-# Stop words that may begin a name, since "not soft" and "too long" say more than the last word.
-QUALIFIERS = frozenset("not no never too 不 没 没有 无 不是 不太 不够 不能 不会 太".split())
+# Stop words that may begin a name, since "not soft" and "too long" say more than the last word:
+# each with the share of a theme's causes that must have it. A negation turns the meaning round.
+QUALIFIERS = dict.fromkeys("not no never 不 没 没有 无 不是 不太 不够 不能 不会".split(), 0.5)
+QUALIFIERS |= {"too": 0.3, "太": 0.3}
 
 # They count for nothing, and name no theme.
-STOP_WORDS = QUALIFIERS | frozenset(
+STOP_WORDS = frozenset(QUALIFIERS) | frozenset(
     """
     a an the this that these those i me my mine myself we us our ours ourselves you your yours
     yourself he him his himself she her hers herself it its itself they them their theirs themselves
@@ -32,7 +34,7 @@ STOP_WORDS = QUALIFIERS | frozenset(
     这个 那个 这些 那些 这种 那种 这里 那里 这次 这款 这家 一个 一次 一下 一种 一样 一直 个 些 种
     啊 吧 呢 吗 嘛 呀 哦 啦 哈 哈哈 么 之 其 所 以 于 为 把 被 给 让 对 从 到 向 比 将 会 能 要 可
     因为 所以 但是 可是 不过 而且 并且 然后 如果 虽然 就是 还是 只是 也是 都是 还有 或者 可以 可能
-    应该 已经 曾经 正在 现在 当时 之前 之后 以前 以后 时候 时 后 前 上 下 里 中 来 去 说 连 老
+    应该 已经 曾经 正在 现在 当时 之前 之后 以前 以后 时候 时 后 前 上 下 里 中 来 去 说 连 老 刚 刚刚 罢了 哪个
     确实 的确 实在 居然 竟然 其实 根本 完全 感觉 觉得 知道 的话 而已 一定 只有 只能 这是 那是 总是
     很多 好多 许多 多 点 超 蛮 并 则 且 等 各 每 该 此 当 如此 起来 出来 为了 对于 关于 结果 每次
     """.split()
@@ -108,6 +110,10 @@ price cost
 fee fees charge charges charged overcharged
 staff employee employees crew waiter waitress
 wait waited waiting queue
+bag bags luggage baggage suitcase
+refund refunds refunded reimbursed
+reply replied response respond responded answer answered
+cancel cancelled canceled cancellation
 delivery shipping parcel package courier
 大 偏大 / 小 偏小
 长 / 短
@@ -121,6 +127,8 @@ delivery shipping parcel package courier
 好看 漂亮 / 丑 难看 不好看
 热 发热 烫 发烫 / 冷 凉
 坏 坏了 损坏 破损 故障
+延误 晚点 延迟 迟到
+行李 行李箱 箱子
 快递 物流 配送 送货
 拍照 相机 照相 摄像头 摄影
 续航 电池 耗电 掉电 费电
