@@ -16,9 +16,9 @@ LONGEST_CAUSE = 300  # characters that are read
 
 _LIGHT_WORDS = word_lists.VAGUE_WORDS | word_lists.GENERAL_WORDS
 _LISTED_CHINESE = {word for word in word_lists.SENSES.split() if not word.isascii()}
-_LIGHT_WEIGHT = 0.4
+_LIGHT_WEIGHT, _LISTED_WEIGHT = 0.4, 1.25  # beside 1 for other words
 _SUBJECT_USES, _SUBJECT_SHARE = 5, 0.25  # after "this"
-_SENSE_WEIGHT, _OPPOSITE_WEIGHT = 1.5, 0.6
+_PULL, _PUSH = 1.5, 0.9  # towards a listed sense, and away from its opposite
 # Unit vectors on this grid have exact float32 products, whatever the order of the sum. So the
 # themes do not depend on BLAS or its threads.
 _GRID = 2048
@@ -97,8 +97,8 @@ class Phrases:
                 forms = (degree + word for word in words for degree in ("", "很", "太"))
                 rows = [self._rows[form] for form in forms if form in self._rows]
                 opposite = centres.sum(0) - centre
-                moved = self._table[rows] + _SENSE_WEIGHT * (centre - _OPPOSITE_WEIGHT * opposite)
-                self._table[rows] = moved / _lengths(moved)
+                moved = self._table[rows] + _PULL * centre - _PUSH * opposite
+                self._table[rows] = _LISTED_WEIGHT * moved / _lengths(moved)
 
 
 class _KeptWords(dict[str, str]):

@@ -34,8 +34,9 @@ STOP_WORDS = frozenset(QUALIFIERS) | frozenset(
     这个 那个 这些 那些 这种 那种 这里 那里 这次 这款 这家 一个 一次 一下 一种 一样 一直 个 些 种
     啊 吧 呢 吗 嘛 呀 哦 啦 哈 哈哈 么 之 其 所 以 于 为 把 被 给 让 对 从 到 向 比 将 会 能 要 可
     因为 所以 但是 可是 不过 而且 并且 然后 如果 虽然 就是 还是 只是 也是 都是 还有 或者 可以 可能
-    应该 已经 曾经 正在 现在 当时 之前 之后 以前 以后 时候 时 后 前 上 下 里 中 来 去 说 连 老 刚 刚刚 罢了 哪个
+    应该 已经 曾经 正在 现在 当时 之前 之后 以前 以后 时候 时 后 前 上 下 里 中 来 去 说
     确实 的确 实在 居然 竟然 其实 根本 完全 感觉 觉得 知道 的话 而已 一定 只有 只能 这是 那是 总是
+    连 老 刚 刚刚 罢了 哪个 别
     很多 好多 许多 多 点 超 蛮 并 则 且 等 各 每 该 此 当 如此 起来 出来 为了 对于 关于 结果 每次
     """.split()
 )
@@ -54,7 +55,7 @@ VAGUE_WORDS = frozenset(
     keep kept turned turn run runs ran need needed thing things time times day days people person
     first last new whole able back right sure item product pro plus max
     today yesterday tomorrow morning afternoon evening night week weeks month months year years
-    hour hours minute minutes ago happen happens happened
+    hour hours minute minutes ago left away full second third constant happen happens happened
 
     喜欢 用 看 做 想 搞 弄 出 拿 没了 看到 看见 东西 事 事情 人 问题 方面 今天 第一次 年 天 次 好
     打 昨天 明天 早上 上午 中午 下午 晚上 小时 分钟 使用 用过 买 吃 穿 住 换 新
