@@ -4,6 +4,7 @@ import json
 import os
 import select
 import signal
+import subprocess
 import sys
 import tracemalloc
 from pathlib import Path
@@ -144,3 +145,11 @@ def test_the_page_is_whole_though_the_reader_of_stdout_leaves(start, model_path)
     process.stdout.close()
     assert process.wait(30) == 0
     assert "2,000" in Path("page.html").read_text("utf-8")
+
+
+def test_predicting_imports_neither_training_nor_the_report():
+    command = [sys.executable, "-X", "importtime", "-m", "ecpe_fast", "predict", "builtin"]
+    done = subprocess.run([*command, "--text", ANGRY], capture_output=True, text=True)
+    assert ("anger" in done.stdout, "ecpe_fast.model" in done.stderr) == (True, True)
+    for unwanted in ("ecpe_fast.training", "ecpe_fast.report", "analysis.themes", "pandas"):
+        assert unwanted not in done.stderr

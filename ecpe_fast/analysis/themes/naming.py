@@ -14,6 +14,7 @@ _CAUSES_READ = 120
 _FEW_CAUSES = 12  # among which a phrase that is met once may be the name
 _MOST_TOKENS, _MOST_PARTS, _EXAMPLES = 4, 3, 5
 _WORD_BONUS, _QUALIFIER_BONUS = 1.25, 1.3  # for a fuller phrase, if it is common
+_EACH_TOKEN = 0.97  # so that the shorter of two like phrases wins
 _LONE_CHARACTER = 0.8  # 屏幕 is clearer than 屏
 _COMMON_SHARE = 0.3
 _PART_SHARE = 0.15  # of the causes, that a further part of a name must speak for
@@ -28,7 +29,7 @@ def name_of(counts: Mapping[str, int], cluster: Cluster, phrases: Phrases) -> st
     keys = set(chain.from_iterable(cluster.keys))
     found = {cause: dict(_phrases_in(cause, keys, phrases)) for cause in left}
     parts: list[str] = []
-    while len(parts) < _MOST_PARTS:
+    while len(parts) < _MOST_PARTS and len(" ".join(parts).split()) < _MOST_TOKENS:
         uses: Counter[Words] = Counter()
         for cause, count in left.items():
             for tokens in found[cause]:
@@ -103,8 +104,8 @@ def _best(uses: Counter[Words], causes: Counter[str], phrases: Phrases) -> Words
         share = count / causes.total()
         if count > 1 and share >= _COMMON_SHARE:
             merit *= _WORD_BONUS ** max(len(set(own) - phrases.subjects) - 1, 0)
-        if count > 1 and share >= QUALIFIERS.get(tokens[0], 2):
+        if count > 1 and tokens[0] in QUALIFIERS and share >= QUALIFIERS[tokens[0]]:
             merit *= _QUALIFIER_BONUS
         merit *= _LONE_CHARACTER if len("".join(tokens)) == 1 else 1
-        merits[tokens] = merit * (1 + share / 2) * 0.97 ** len(tokens)
+        merits[tokens] = merit * (1 + share / 2) * _EACH_TOKEN ** len(tokens)
     return max(merits, key=merits.__getitem__)
