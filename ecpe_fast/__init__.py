@@ -16,6 +16,7 @@ from ecpe_fast.errors import (
     InputWarning,
     TrainingError,
 )
+from ecpe_fast.inference.explanations import Explanation
 from ecpe_fast.inference.predictions import Clause, Emotion, Pair, Prediction
 from ecpe_fast.model import Model, load
 from ecpe_fast.model.file import Epoch
@@ -44,6 +45,7 @@ __all__ = [
     "Emotion",
     "Epoch",
     "Error",
+    "Explanation",
     "FileError",
     "FoldResult",
     "InputError",

@@ -53,6 +53,9 @@ class Batch:
     causes: ArrayLike = ()  # [clauses]: 0 or 1
     pairs: ArrayLike = ()  # [pairs, 2]: gold (emotion, cause)
     candidates: ArrayLike = ()  # [candidates, 2]: what step two classifies
+    speakers: ArrayLike = ()  # [clauses]: a number for each speaker, and -1 where unknown
+    categories: ArrayLike = ()  # [clauses]: -1 where there is none
+    spans: ArrayLike = ()  # [spans, 4]: a pair, and its cause's first word and last word + 1
     slack: int = 150  # see `length_buckets`
 
     @cached_property
@@ -68,6 +71,13 @@ class Batch:
 
     def candidate_clauses(self) -> tuple[torch.Tensor, torch.Tensor]:
         return indices(self.candidates).reshape(-1, 2).unbind(1)
+
+    def same_speaker(self, one: torch.Tensor, other: torch.Tensor) -> torch.Tensor:
+        """1 or 0, and 2 where a speaker is unknown or `other` is outside `one`'s document."""
+        speakers = indices(self.speakers)
+        inside = (other >= self.clauses.start[one]) & (other < self.clauses.stop[one])
+        a, b = speakers[one], speakers[other * inside]
+        return torch.where(inside & (a >= 0) & (b >= 0), (a == b).long(), 2)
 
     def is_pair(self, emotion: torch.Tensor, cause: torch.Tensor) -> torch.Tensor:
         gold, size = indices(self.pairs).reshape(-1, 2), self.words.count

@@ -49,21 +49,35 @@ class ScaleShift(Layer):
         return torch.addcmul(self.shift, x, self.scale)
 
 
+class SameSpeaker(Layer):
+    """The rows for another speaker and the same one, and zeros for `Batch.same_speaker`'s 2."""
+
+    def __init__(self, weights: Weights, name: str) -> None:
+        name, self.part = name.rsplit(".", 1)
+        super().__init__(weights, name, (self.part,))
+
+    def forward(self, same: Tensor) -> Tensor:
+        return F.embedding(same, F.pad(getattr(self, self.part), (0, 0, 0, 1)))
+
+
 class Pooling(Layer):
     def __init__(self, weights: Weights, name: str) -> None:
         super().__init__(weights, name, ("weight", "bias", "query"))
 
     def forward(self, states: Tensor, sequences: Sequences) -> Tensor:
         """[rows, W] -> [sequences, W]; an empty sequence pools to zero."""
+        shares = self.shares(states, sequences)
+        pooled = shares.new_zeros(sequences.count, states.shape[1])
+        return pooled.index_add(0, sequences.owner, states * shares[:, None])
+
+    def shares(self, states: Tensor, sequences: Sequences) -> Tensor:
         owner = sequences.owner
         scores = (F.linear(states, self.weight.T, self.bias).tanh() @ self.query[:, None])[:, 0]
         scores = scores.to(self.query.dtype)  # under autocast, the sums stay in fp32
         zeros = scores.new_zeros(sequences.count)
         top = zeros.scatter_reduce(0, owner, scores.detach(), "amax", include_self=False)
         shares = (scores - top[owner]).exp()
-        shares = shares / zeros.index_add(0, owner, shares).index_select(0, owner)
-        pooled = scores.new_zeros(sequences.count, states.shape[1])
-        return pooled.index_add(0, owner, states * shares[:, None])
+        return shares / zeros.index_add(0, owner, shares).index_select(0, owner)
 
 
 class BiLSTM(Layer):
@@ -122,6 +136,7 @@ class ClauseEncoder(nn.Module):
         self.lstm = BiLSTM(weights, f"{name}.lstm")
         self.pool = Pooling(weights, f"{name}.pool")
 
-    def forward(self, vectors: Tensor, words: Sequences) -> Tensor:
-        """[words, D] -> [clauses, 2H]"""
-        return self.pool(self.lstm(vectors, words), words)
+    def forward(self, vectors: Tensor, words: Sequences) -> tuple[Tensor, Tensor]:
+        """[words, D] -> [clauses, 2H], and the words' states"""
+        states = self.lstm(vectors, words)
+        return self.pool(states, words), states

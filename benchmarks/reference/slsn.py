@@ -5,8 +5,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from benchmarks.reference.batch import Batch
-from benchmarks.reference.clauses import ClauseNetwork, each_side, known_mean_loss
-from benchmarks.reference.layers import BiLSTM, Dense, Weights
+from benchmarks.reference.clauses import ClauseNetwork, each_side, known_mean_loss, total_head_loss
+from benchmarks.reference.layers import BiLSTM, Dense, SameSpeaker, Weights
 from benchmarks.reference.network import SIDES, Outputs
 
 
@@ -34,6 +34,7 @@ class SLSN(ClauseNetwork):
         super().__init__(weights)
         self.search = each_side(BiLSTM, weights, "search")
         self.partner = each_side(Dense, weights, "partner")
+        self.speaker = each_side(SameSpeaker, weights, "speaker") if self.earlier_turns else None
         self.offsets = torch.arange(-radius, radius + 1)[:, None]
         self.anchored = anchored
         self.alpha, self.beta, self.eta, self.gate = alpha, beta, eta, gate
@@ -41,11 +42,12 @@ class SLSN(ClauseNetwork):
 
     def forward(self, batch: Batch) -> Outputs:
         clauses = batch.clauses
+        vectors, words = self.encode(batch, self.word_dropout, one_mask=False)
         states = {
             side: self.context[side](F.dropout(x, self.clause_dropout, self.training), clauses)
-            for side, x in self.encode(batch, self.word_dropout, one_mask=False).items()
+            for side, x in vectors.items()
         }
-        outputs = {}
+        outputs = self.head_losses(batch, words, states)
         for side, other in (SIDES, SIDES[::-1]):
             logits = self.label[side](states[side])
             anchors = (logits.softmax(1, self.dtype)[:, 1] > self.gate).nonzero()[:, 0]
@@ -57,7 +59,9 @@ class SLSN(ClauseNetwork):
                 window = window * inside[..., None] + own * (self.offsets == 0)[..., None]
             else:
                 shares = (window * own).sum(2).masked_fill(~inside, -torch.inf).softmax(0)
-                window = shares[..., None] * window
+                window, outputs[f"{side}.attention"] = shares[..., None] * window, shares
+            if self.speaker:
+                window = window + self.speaker[side](batch.same_speaker(anchors, places))
             searched = self.search[side].rectangle(window)
             outputs[side] = logits
             outputs[f"{side}.anchors"], outputs[f"{side}.inside"] = anchors, inside
@@ -65,7 +69,7 @@ class SLSN(ClauseNetwork):
         return outputs
 
     def loss(self, batch: Batch, outputs: Outputs) -> Tensor:
-        total = 0
+        total = total_head_loss(outputs)
         for side, share in zip(SIDES, (self.alpha, 1 - self.alpha), strict=True):
             logits, anchors = outputs[side], outputs[f"{side}.anchors"]
             own = F.cross_entropy(logits, batch.labels(side), logits.new_tensor([1, self.eta]))

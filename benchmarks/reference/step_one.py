@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from benchmarks.reference.batch import Batch
-from benchmarks.reference.clauses import ClauseNetwork
+from benchmarks.reference.clauses import ClauseNetwork, total_head_loss
 from benchmarks.reference.layers import Weights
 from benchmarks.reference.network import SIDES, Outputs
 
@@ -29,7 +29,7 @@ class StepOne(ClauseNetwork):
         self.class_weights, self.l2, self.word_dropout = class_weights, l2, word_dropout
 
     def forward(self, batch: Batch) -> Outputs:
-        vectors = self.encode(batch, self.word_dropout, one_mask=True)
+        vectors, words = self.encode(batch, self.word_dropout, one_mask=True)
         states, outputs = {}, {}
         for side in self.order:
             x = vectors[side]
@@ -37,10 +37,10 @@ class StepOne(ClauseNetwork):
                 x = torch.cat([x, outputs[self.order[0]].softmax(1, x.dtype)], 1)
             states[side] = self.context[side](x, batch.clauses)
             outputs[side] = self.label[side](states[side])
-        return outputs
+        return outputs | self.head_losses(batch, words, states)
 
     def loss(self, batch: Batch, outputs: Outputs) -> Tensor:
-        total = 0
+        total = total_head_loss(outputs)
         for side in SIDES:
             logits = outputs[side]
             weight = logits.new_tensor(self.class_weights)

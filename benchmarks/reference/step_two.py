@@ -9,7 +9,15 @@ from torch import Tensor, nn
 
 from benchmarks.buckets import length_buckets, padded_rows
 from benchmarks.reference.batch import Batch
-from benchmarks.reference.layers import ClauseEncoder, Dense, Layer, Pooling, ScaleShift, Weights
+from benchmarks.reference.layers import (
+    ClauseEncoder,
+    Dense,
+    Layer,
+    Pooling,
+    SameSpeaker,
+    ScaleShift,
+    Weights,
+)
 from benchmarks.reference.network import SIDES, Network, Outputs
 
 
@@ -68,7 +76,7 @@ class PlainStepTwo(StepTwo):
         self.encoder = ClauseEncoder(weights, "pairs.encoder")
 
     def features(self, batch: Batch, vectors: Tensor) -> Tensor:
-        clauses = self.encoder(vectors, batch.words)
+        clauses, _ = self.encoder(vectors, batch.words)
         emotion, cause = batch.candidate_clauses()
         return torch.cat([clauses[emotion], clauses[cause], self.distance(cause - emotion)], 1)
 
@@ -98,10 +106,14 @@ class Question(nn.Module):
 class DualQuestioning(StepTwo):
     """DQAN (Sun, Yin and Yu, IJCNN 2021). Candidates share their document's clause vectors."""
 
+    # If set, it gets each candidate's weights: [the emotion's heads and the cause's, context]
+    attention: dict[int, Tensor] | None = None
+
     def add_layers(self, weights: Weights) -> None:
         self.words = Dense(weights, "pairs.words")
         self.pool = Pooling(weights, "pairs.pool")
         self.norm = ScaleShift(weights, "pairs.norm")
+        self.speaker = SameSpeaker(weights, "pairs.speaker") if "pairs.speaker" in weights else None
         self.questions = nn.ModuleList(Question(weights, f"pairs.{side}") for side in SIDES)
 
     def features(self, batch: Batch, vectors: Tensor) -> Tensor:
@@ -110,7 +122,8 @@ class DualQuestioning(StepTwo):
 
         def seen(at: Tensor, e: Tensor, c: Tensor) -> Tensor:
             parts = F.embedding(at, clauses), self.distance(at - e), self.distance(at - c)
-            return self.norm(torch.cat(parts, -1))
+            x = self.norm(torch.cat(parts, -1))
+            return x + self.speaker(batch.same_speaker(e, at)) if self.speaker else x
 
         asked = [
             (q, seen(at, emotion, cause))
@@ -128,6 +141,9 @@ class DualQuestioning(StepTwo):
             rows, real = map(torch.from_numpy, padded_rows(start[bucket], (stop - start)[bucket]))
             x = seen(rows.T, emotion[bucket, None], cause[bucket, None])  # [bucket, clauses, X]
             scores = torch.bmm(query, x.mT) / math.sqrt(x.shape[2])
-            pooled.append(torch.bmm(scores.masked_fill(~real.T[:, None], -torch.inf).softmax(2), x))
+            shares = scores.masked_fill(~real.T[:, None], -torch.inf).softmax(2)
+            pooled.append(torch.bmm(shares, x))
+            if self.attention is not None:
+                self.attention.update(zip(bucket.tolist(), shares, strict=True))
         halves = torch.cat(pooled).index_select(0, order.argsort()).chunk(2, 1)
         return torch.cat([q.answer(x, half) for (q, x), half in zip(asked, halves, strict=True)], 1)

@@ -36,10 +36,10 @@ def check_files(options: Namespace) -> None:
 class Answering:
     """Hands the answers, a group at a time, to each of `takers`, and counts them."""
 
-    def __init__(self, options: Namespace, shows_count: bool) -> None:
+    def __init__(self, options: Namespace, shows_count: bool, explain: bool = False) -> None:
         self.model = shared.loaded_model(options)
         self.takers: list[Callable[[list[Answer]], object]] = []
-        self._options = options
+        self._options, self._explain = options, explain
         self._predict_many([])  # a bad option fails before any reading
         self._shows_count = shows_count and is_watched()
         self._waiting: list[Record] = []
@@ -67,7 +67,8 @@ class Answering:
             )
 
     def _predict_many(self, texts: Iterable[Text]) -> Iterator[Prediction]:
-        return self.model.predict_many(texts, **shared.prediction_keywords(self._options))
+        keywords = shared.prediction_keywords(self._options)
+        return self.model.predict_many(texts, explain=self._explain, **keywords)
 
     def _answer(self, records: Iterable[Record]) -> None:
         for answers in in_groups(answered(records, self._predict_many, self._note_refusal)):

@@ -15,6 +15,8 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", default=outputs.STANDARD, metavar="FILE", help=meaning)
     meaning = "by default from the output's suffix, and text on stdout"
     parser.add_argument("--to", choices=writers.WRITERS, help=meaning)
+    meaning = "also say which words counted: in text, in JSON Lines, and as shades in --html"
+    parser.add_argument("--explain", action="store_true", help=meaning)
 
 
 def run(options: Namespace) -> None:
@@ -22,8 +24,12 @@ def run(options: Namespace) -> None:
         raise InputError("--by is for the report: add --html PAGE, or use `ecpe-fast themes`")
     check_files(options)
     form = outputs.form_of(options.output, options.to, writers.SUFFIXES, "text")
+    if options.explain and form not in ("text", "jsonl") and not options.html:
+        raise InputError(f"{form} has no place for --explain: write JSON Lines, or add --html PAGE")
     writer = writers.WRITERS[form](options.text_column or "text")
-    job = Answering(options, shows_count=options.output != outputs.STANDARD)
+    job = Answering(
+        options, shows_count=options.output != outputs.STANDARD, explain=options.explain
+    )
     if options.html:
         from ecpe_fast.cli.reporting import Reporting
 

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from heapq import nlargest
 from itertools import repeat
 from typing import Any, Literal
 
@@ -14,11 +15,12 @@ from ecpe_fast.export.submissions import submission
 from ecpe_fast.formats import Record, source
 from ecpe_fast.formats.delimited import cell
 from ecpe_fast.inference.columns import is_frame, is_missing
+from ecpe_fast.inference.explanations import Explanation
 from ecpe_fast.inference.predictions import TOO_LONG, WHY_NONE, Pair, Prediction, predictions_in
 from ecpe_fast.storage import files
 from ecpe_fast.text.showing import one_line, shortened
 
-_SHOWN_CHARACTERS = 300
+_SHOWN_CHARACTERS, _SHOWN_WORDS = 300, 5
 # Written at once. The first group's columns make a CSV file's header.
 _GROUP_TEXTS, _GROUP_CHARACTERS = 512, 1_000_000
 _NO_ANSWER = "," * (len(COLUMNS) - 1) + "\r\n"
@@ -55,6 +57,8 @@ class TextWriter(Writer):
             ]
         else:
             lines.append(f"({WHY_NONE[found.status] if found else TOO_LONG})")
+        if found and found.explanation and found.status == "ok":
+            lines.append(_strongest_words(found.explanation))
         return "\n  ".join(map(one_line, lines)) + "\n"
 
 
@@ -236,6 +240,14 @@ def _plain(value: Any) -> Any:
 def _pair_in_words(pair: Pair) -> str:
     why = "is its own cause" if pair.emotion_span == pair.cause_span else f'<- "{pair.cause_text}"'
     return f'{pair.category or "emotion"} {pair.score:.2f}  "{pair.emotion_text}" {why}'
+
+
+def _strongest_words(explanation: Explanation) -> str:
+    words = zip(explanation.strengths(), explanation.words, strict=True)
+    strongest = nlargest(_SHOWN_WORDS, words, key=lambda one: one[0])
+    return "strongest words: " + ", ".join(
+        f'"{w.text}" {strength:.2f}' for strength, w in strongest
+    )
 
 
 def _columns_of(record: Record) -> dict[str, Any]:

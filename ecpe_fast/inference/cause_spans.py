@@ -14,7 +14,9 @@ from ecpe_fast.networks.cause_spans import SpanFinder
 Members = Sequence[tuple[SpanFinder, States]]  # of an ensemble
 
 _WORDS_AT_ONCE = 1 << 15  # bounds memory, as a clause is read again for each of its pairs
-_SHARPNESS = 1
+# `best_spans` hedges between likely spans. On logits this much sharper it takes the likeliest,
+# which has both its ends right more often.
+_SHARPNESS = 8
 
 
 def narrow_causes(found: Sequence[Prediction], members: Members, batch: Batch, run: Run) -> None:

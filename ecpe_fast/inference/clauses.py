@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +11,7 @@ from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, mean_of
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.cause_spans import narrow_causes
+from ecpe_fast.inference.explaining import explain_clauses
 from ecpe_fast.inference.parsing import ParsedText, speaker_numbers
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.inference.predictor import Decoding, Predictor
@@ -36,14 +37,19 @@ class ClausePredictor(Predictor[ClauseNetwork]):
         ]
         # An ensemble's mean may pass the threshold where one member's score is far below it.
         floor = decoding.threshold if len(self.networks) == 1 else 0
-        evidence, states = zip(
-            *[one.predict(batch, run, decoding.name, floor) for one in self.networks], strict=True
+        runs = [replace(run, notes={}) if decoding.explain else run for _ in self.networks]
+        members = zip(self.networks, runs, strict=True)
+        opinions, states = zip(
+            *[one.predict(batch, own, decoding.name, floor) for one, own in members], strict=True
         )
+        evidence = _mean(opinions)
         categorise = partial(self._categorise, batch, states, run) if self.categories else None
-        _decode(_mean(evidence), batch.documents, decoding.threshold, categorise, found)
+        _decode(evidence, batch.documents, decoding.threshold, categorise, found)
         if self.networks[0].span_finder:
             finders = [one.span_finder for one in self.networks if one.span_finder]
             narrow_causes(found, list(zip(finders, states, strict=True)), batch, run)
+        if decoding.explain:
+            explain_clauses(found, batch, evidence, [own.notes or {} for own in runs])
         return found
 
     def check(self, text: str | Document) -> None:

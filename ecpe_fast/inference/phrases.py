@@ -1,6 +1,6 @@
 """Prediction with the phrase network. A text's result objects are made when it is first read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, mean_of
 from ecpe_fast.documents import Document
+from ecpe_fast.inference.explaining import explain_tokens
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.inference.predictor import Decoding, Predictor
@@ -43,6 +44,7 @@ class PhrasePredictor(Predictor[PhraseNetwork]):
         strings = [text if isinstance(text, str) else text.text for text in texts]
         segmented = [not isinstance(text, str) and text.segmented for text in texts]
         tokens = self.table.tokens(strings, segmented, run)
+        run = replace(run, notes={"tags": []}) if decoding.explain else run
         floor = min(decoding.threshold, EMOTION_THRESHOLD)  # no pair scores above its cue
         if tokens.offsets[-1] > SECTION_TOKENS and np.diff(tokens.offsets).max() > SECTION_TOKENS:
             found = self._find_by_sections(tokens, floor, run)
@@ -61,7 +63,11 @@ class PhrasePredictor(Predictor[PhraseNetwork]):
             found,
             self.text.clauses_at(strings, 2 * firsts, both).reshape(-1, 2),
         )
-        return Prediction.deferred(answers.of_text, len(texts))
+        predictions = Prediction.deferred(answers.of_text, len(texts))
+        if run.notes:
+            cue_scores = 1 - np.concatenate(run.notes["tags"])[:, 0]
+            explain_tokens(predictions, cue_scores, tokens.offsets, self.vectors)
+        return predictions
 
     def check(self, text: str | Document) -> None:
         limits.check_characters(len(text if isinstance(text, str) else text.text))
@@ -70,6 +76,7 @@ class PhrasePredictor(Predictor[PhraseNetwork]):
         first = self.networks[0]
         states, logits = zip(*(one.tag(batch, run) for one in self.networks), strict=True)
         tags = mean_of([softmax(one, run) for one in logits])
+        run.note("tags", tags)
         gate = first.settings["candidate_threshold"]
         cues, categories, scores = _native.find_cues(tags, batch.texts, gate, floor)
         causes, cause_scores = np.empty_like(cues), np.empty(len(cues), np.float32)
@@ -98,6 +105,10 @@ class PhrasePredictor(Predictor[PhraseNetwork]):
                 batch = TokenBatch(*tokens.words.take(bounds, np.zeros(1, np.int64)))
                 found = self._find(batch, tokens.spans[bounds[0] : bounds[1]], floor, run)
                 found = found._replace(tokens=found.tokens + bounds[0])
+                if run.notes:  # less the margins
+                    run.notes["tags"][-1] = run.notes["tags"][-1][start - bounds[0] :][
+                        :SECTION_TOKENS
+                    ]
                 own = (start <= found.tokens) & (found.tokens < end)
                 parts.append([column[own] for column in found])
         return Found(*map(np.concatenate, zip(*parts, strict=True)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from ecpe_fast import markup
 from ecpe_fast.errors import InputError
 from ecpe_fast.inference.columns import is_frame
+from ecpe_fast.inference.explanations import Explanation
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import Span
 
@@ -92,6 +93,7 @@ class Prediction(_Deferred):
         emotions: Every emotion found, with a cause or without.
         causes: The clauses that the cause classifier picks, in a pair or not.
         candidates: The (emotion, cause) pairs that step one proposed; None without that step.
+        explanation: What the network looked at, if `explain=True` asked for it.
     """
 
     source: ParsedText = field(repr=False)
@@ -101,6 +103,7 @@ class Prediction(_Deferred):
     emotions: list[Emotion] = field(default_factory=list)
     causes: list[int] = field(default_factory=list)
     candidates: list[tuple[int, int]] | None = None
+    explanation: Explanation | None = field(default=None, repr=False)
 
     @classmethod
     def deferred(cls, fill: Callable[[int, "Prediction"], None], count: int) -> list["Prediction"]:
@@ -135,7 +138,7 @@ class Prediction(_Deferred):
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. As in every file of ours, clause numbers here count from 1."""
-        return {
+        answer = {
             "id": self.id,
             "status": self.status,
             "coverage": round(self.coverage, 4),
@@ -162,13 +165,21 @@ class Prediction(_Deferred):
                 for one in self.emotions
             ],
         }
+        if self.explanation:
+            answer["explanation"] = self.explanation.to_dict()
+        return answer
 
     def highlighted(self, more: Iterable[markup.Mark] = ()) -> str:
-        """The text as HTML, with its emotions and causes marked, and any `more`."""
+        """The text as HTML, with its emotions and causes marked, and any `more`.
+
+        With an explanation, its words are also shaded by their strengths.
+        """
         marks = markup.answer_marks(
             [(one.span, one.category) for one in self.emotions],
             [(pair.emotion_span, pair.cause_span, pair.score) for pair in self.pairs],
         )
+        if self.explanation and self.status == "ok":
+            more = [*self.explanation.shades(), *more]
         return markup.highlighted(
             self.text, [*marks, *more], "" if marks else WHY_NONE[self.status]
         )

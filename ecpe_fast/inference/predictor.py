@@ -27,6 +27,7 @@ class Decoding(NamedTuple):
 
     name: str
     threshold: float
+    explain: bool = False
 
 
 @dataclass

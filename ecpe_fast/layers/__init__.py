@@ -11,7 +11,7 @@ from ecpe_fast.layers.pooling import AttentionPooling, ClauseEncoder
 from ecpe_fast.layers.rows import Lookup, Pick, add, concatenate, dropout, gather, take, take_sum
 from ecpe_fast.layers.softmax import cross_entropy, softmax
 from ecpe_fast.layers.spans import SPAN_LOGITS, span_cross_entropy
-from ecpe_fast.layers.tape import Run, Tape
+from ecpe_fast.layers.tape import Notes, Run, Tape
 from ecpe_fast.layers.words import Words, WordsAsVectors
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "Embedding",
     "HeadwiseDense",
     "Lookup",
+    "Notes",
     "Parameters",
     "Pick",
     "Run",

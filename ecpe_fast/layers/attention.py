@@ -23,6 +23,7 @@ def window_attention(
     """
     inputs = queries, keys, offsets, anchors, radius
     attended, weights, places = _native.window(*inputs, run.threads)
+    run.note("window", weights)
     if tape := run.tape:
 
         def backward(d_attended: Floats) -> None:
@@ -52,6 +53,7 @@ def question_attention(queries: Floats, keys: Floats, offsets: Ints, run: Run) -
     queries: [sequences, heads * width], as is the result; keys: ragged [rows, width].
     """
     answers, weights = _native.question(queries, keys, offsets, run.threads)
+    run.note("question", weights)
     if tape := run.tape:
 
         def backward(d_answers: Floats) -> None:

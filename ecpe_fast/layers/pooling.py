@@ -16,6 +16,7 @@ class AttentionPooling:
     """
 
     def __init__(self, parameters: Parameters, name: str, width: int) -> None:
+        self.name = name
         self.key = Dense.head(parameters, name, width, width)
         self.query = parameters.add(f"{name}.query", (width,), parameters.scheme.head(width))
 
@@ -23,6 +24,7 @@ class AttentionPooling:
         tape, threads, query = run.tape, run.threads, self.query.value
         packed, bias = self.key.weight.packed(threads)[0], self.key.bias.value
         y, weights, keys = _native.pool(x, offsets, packed, bias, query, tape is not None, threads)
+        run.note(self.name, weights)
         if tape:
 
             def backward(d_y: Floats) -> None:

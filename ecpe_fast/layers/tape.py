@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import InputError
+
+Notes = dict[str, list[Any]]  # what layers saw, in order, by what it is
 
 _NO_NUMPY = "NumPy arithmetic or indexing between two layers stops the gradient"
 
@@ -85,3 +88,8 @@ class Run:
     threads: int
     tape: Tape | None = None  # without one, no state is kept
     random: np.random.Generator | None = None  # without one, there is no dropout
+    notes: Notes | None = None  # only when a prediction is to be explained
+
+    def note(self, name: str, seen: object) -> None:
+        if self.notes is not None:
+            self.notes.setdefault(name, []).append(seen)

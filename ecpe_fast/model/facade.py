@@ -63,23 +63,34 @@ class Model:
         self._predictor = _predictor(contents, self.precision)
 
     def predict(
-        self, text: Text, *, threshold: float | None = None, decoding: str | None = None
+        self,
+        text: Text,
+        *,
+        threshold: float | None = None,
+        decoding: str | None = None,
+        explain: bool = False,
     ) -> Prediction:
         """The emotions and causes in a string, a list of clauses or a `Document`.
 
         Args:
             threshold: The score that a pair must pass: higher for precision, lower for recall.
             decoding: How pairs are scored, such as SLSN's E, C, I or U.
+            explain: Also give the result an `explanation` of what the network looked at.
         """
-        chosen = self._decoding(decoding, threshold)
+        chosen = self._decoding(decoding, threshold, explain)
         return self._predictor([content_of(text)], chosen, Run(self.threads))[0]
 
     def predict_many(
-        self, texts: Iterable[Text], *, threshold: float | None = None, decoding: str | None = None
+        self,
+        texts: Iterable[Text],
+        *,
+        threshold: float | None = None,
+        decoding: str | None = None,
+        explain: bool = False,
     ) -> Iterator[Prediction]:
         """`predict` for each text, in order, streamed in batches. The results are the same."""
         jobs = batches(many_texts(texts), self._predictor.check)
-        chosen = self._decoding(decoding, threshold)
+        chosen = self._decoding(decoding, threshold, explain)
         return chain.from_iterable(
             side_by_side(lambda batch, run: self._predictor(batch, chosen, run), jobs, self.threads)
         )
@@ -133,13 +144,13 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.name}, {self.preset} preset, {self.precision}>"
 
-    def _decoding(self, name: str | None, threshold: float | None) -> Decoding:
+    def _decoding(self, name: str | None, threshold: float | None, explain: bool) -> Decoding:
         given = self.settings
         if threshold is not None:
             given = checked({"threshold": threshold}, described(DecodingSettings))
         network = self._predictor.networks[0]
         name = self.settings["decoding"] if name is None else network.decoding(name)
-        return Decoding(name, given["threshold"])
+        return Decoding(name, given["threshold"], explain)
 
 
 def _predictor(contents: Contents, precision: str) -> Predictor[Any]:

@@ -31,6 +31,16 @@ class Batch:
         a, b = self.speakers[one], self.speakers[other]
         return np.where((a < 0) | (b < 0) | (other < 0), -1, a == b)
 
+    def own_turns(self) -> tuple[Ints, Ints]:
+        """For each clause, its speaker's previous clause and next one; -1 where there is none."""
+        before, after = np.full((2, len(self.clauses) - 1), -1)
+        if self.speakers is not None:
+            order = self.speakers.argsort(kind="stable")
+            same = self.same_speaker(order[:-1], order[1:]) == 1
+            earlier, later = order[:-1][same], order[1:][same]
+            before[later], after[earlier] = earlier, later
+        return before, after
+
 
 @dataclass(slots=True)
 class Labels:

@@ -6,7 +6,17 @@ network is also taught to tell the category from its state, which has seen the t
 """
 
 from ecpe_fast.arrays import Floats, Ints, mean_of
-from ecpe_fast.layers import AttentionPooling, Dense, Parameters, Run, cross_entropy, gather, take
+from ecpe_fast.layers import (
+    AttentionPooling,
+    Dense,
+    Parameters,
+    Run,
+    concatenate,
+    cross_entropy,
+    gather,
+    take,
+    take_sum,
+)
 from ecpe_fast.networks.batches import Batch, Labels
 
 _WIDTH = 32
@@ -24,7 +34,7 @@ class Categoriser:
         self.label = Dense(parameters, "categories.label", _WIDTH, categories)
         self.context = None
         if state_width:
-            self.context = Dense(parameters, "categories.context", state_width, categories)
+            self.context = Dense(parameters, "categories.context", 2 * state_width, categories)
 
     def __call__(self, batch: Batch, states: Floats, clauses: Ints, run: Run) -> Floats:
         """Logits: [clauses, categories]."""
@@ -45,5 +55,8 @@ class Categoriser:
         projected = gather(words.dropped(_DROPOUT, run).through(self.word_layer, run), run)
         opinions = [self.label(self.pool(projected, offsets, run), run)]
         if self.context:
-            opinions.append(self.context(take([(states, clauses)], run), run))
+            # A speaker's mood lasts, so their own last and next turns say more than the others'.
+            mood = take_sum([(states, turns[clauses]) for turns in batch.own_turns()], run)
+            x = concatenate([take([(states, clauses)], run), mood], run)
+            opinions.append(self.context(x, run))
         return opinions

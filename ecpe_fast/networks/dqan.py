@@ -103,6 +103,7 @@ class DQAN(TwoStepNetwork):
         start = np.maximum(start, np.maximum(emotions, causes) - reach)
         end = np.minimum(end, np.minimum(emotions, causes) + reach + 1)
         i, contexts = expand(start, end)
+        run.note("contexts", (emotions, causes, i, contexts))
 
         # s_i = attention pooling over a linear map of the words, once for each clause.
         clauses = np.bincount(i).nonzero()[0]

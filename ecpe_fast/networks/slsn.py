@@ -74,7 +74,7 @@ class LocalSearcher:
     """Which clauses in the window around each anchor are its partners."""
 
     def __init__(self, parameters: Parameters, name: str, settings: SLSNSettings) -> None:
-        hidden, self.radius = settings["hidden"], settings["radius"]
+        self.side, hidden, self.radius = name, settings["hidden"], settings["radius"]
         self.window = anchored_window if settings["anchored"] else window_attention
         self.lstm = BiLSTM(parameters, f"{name}.search", 2 * hidden, hidden)
         self.partner = Dense.head(parameters, f"{name}.partner", 2 * hidden, 2)
@@ -94,7 +94,9 @@ class LocalSearcher:
         if self.speaker:
             q = self.speaker(q, anchors[:, None], places, batch, run)
         o = self.lstm(q, np.arange(0, len(q) + 1, size), run)
-        return Search(anchors[:, None], places, self.partner(o, run))
+        logits = self.partner(o, run)
+        run.note("search", (self.side, anchors, places, logits))
+        return Search(anchors[:, None], places, logits)
 
 
 class Outputs(NamedTuple):

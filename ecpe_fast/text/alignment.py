@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from ecpe_fast.text.settings import Span
 from ecpe_fast.text.tokens import tokenize
@@ -13,6 +14,11 @@ _FARTHEST = 200  # characters that may be passed over on the way to a word
 
 def spans_between_spaces(text: str) -> list[Span]:
     return [word.span() for word in _BETWEEN_SPACES.finditer(text)]
+
+
+def _narrowed(word: str) -> str:
+    """Chinese words keep their full-width marks, which are ASCII in tokens."""
+    return word if word.isalnum() else normalize("NFKC", word)
 
 
 def word_spans(clause: str, words: Sequence[str], segmented: bool) -> list[Span]:
@@ -30,7 +36,7 @@ def word_spans(clause: str, words: Sequence[str], segmented: bool) -> list[Span]
     owners = [span for token, span in zip(tokens, spans, strict=True) for _ in token]
     found: list[Span] = []
     done = end = 0
-    for word in words:
+    for word in words if segmented else map(_narrowed, words):
         at = letters.find(word, done, done + _FARTHEST + len(word))
         if at < 0 or (any(map(str.isalnum, letters[done:at])) and not any(map(str.isalnum, word))):
             found.append((end, end))

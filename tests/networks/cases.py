@@ -13,16 +13,16 @@ import numpy as np
 
 from ecpe_fast import kernels
 from ecpe_fast.arrays import offsets_of
-from ecpe_fast.layers import PYTORCH, Parameters, Run, Tape, WordsAsVectors
+from ecpe_fast.layers import Run, Tape, WordsAsVectors
 from ecpe_fast.networks import network_class
 from ecpe_fast.networks.batches import Batch, Labels
-from ecpe_fast.networks.categories import Categoriser
 from ecpe_fast.training.optimiser import Optimiser
 from ecpe_fast.training.settings import settings_for
 
 CATEGORIES = 3
 CURVE_STEPS = 10
 THRESHOLD = 0.5
+CONVERSATION = {"speakers": True, "category_context": True}
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Case:
     overrides: dict = field(default_factory=dict)
     documents: tuple = (1, 7, 2, 12, 1, 4)  # clauses in each
     silent: tuple = ()  # sides that predict no clause
+    categories: int = 0
 
     @property
     def settings(self):
@@ -49,6 +50,12 @@ CASES = {
     "slsn-one-clause-documents": Case("slsn", documents=(1,) * 9),
     "slsn-no-emotion": Case("slsn", silent=("emotion",)),
     "slsn-no-anchor": Case("slsn", silent=("emotion", "cause")),
+    "slsn-categories": Case("slsn", categories=CATEGORIES),
+    "slsn-conversation": Case("slsn", CONVERSATION | {"cause_spans": True}, categories=CATEGORIES),
+    "slsn-anchored-speakers": Case(
+        "slsn", CONVERSATION | {"anchored": True, "shared_encoder": True}
+    ),
+    "dqan-conversation": Case("dqan", CONVERSATION | {"reach": 3}, categories=CATEGORIES),
     "indep": Case("indep", {"l2": 0.01}),
     "inter-ce": Case("inter-ce", {"shared_encoder": True}),
     "inter-ec": Case("inter-ec", {"dimension": 18, "hidden": 17}),
@@ -72,11 +79,12 @@ class Data:
     clause_lengths: np.ndarray
     document_lengths: tuple
     labels: Labels
+    speakers: np.ndarray
 
     @property
     def batch(self):
         offsets = offsets_of(self.clause_lengths), offsets_of(self.document_lengths)
-        return Batch(WordsAsVectors(self.vectors), *offsets)
+        return Batch(WordsAsVectors(self.vectors), *offsets, self.speakers)
 
 
 def data_for(case, seed=0):
@@ -90,8 +98,19 @@ def data_for(case, seed=0):
     emotion, cause = (np.isin(np.arange(count), side).astype(np.int64) for side in pairs.T)
     category = np.where(emotion, random.integers(0, CATEGORIES, count), -1)
     candidates = possible[random.random(len(possible)) < 0.6]
-    labels = Labels(emotion, cause, category, pairs, candidates)
-    return Data(vectors, lengths, case.documents, labels)
+    # Three speakers a document, and some turns whose speaker is not known.
+    speakers = 3 * np.arange(len(case.documents)).repeat(case.documents) + random.integers(
+        0, 3, count
+    )
+    speakers[random.random(count) < 0.15] = -1
+    spans = {
+        (e, c, *np.sort(random.choice(lengths[c] + 1, 2, replace=False)))
+        for e, c in [*pairs, *pairs[::2]]
+        if lengths[c]
+    }
+    spans = np.array(sorted(spans), np.int64).reshape(-1, 4)
+    labels = Labels(emotion, cause, category, pairs, candidates, spans)
+    return Data(vectors, lengths, case.documents, labels, speakers)
 
 
 def possible_pairs(document_lengths, reach):
@@ -115,7 +134,7 @@ def draw(parameters, seed, precision="fp32"):
 
 def network_for(case, precision="fp32"):
     """Its classifiers pick about half of `data_for(case)`'s clauses, unless they are silent."""
-    network = network_class(case.model)(case.model, case.settings, 0)
+    network = network_class(case.model)(case.model, case.settings, case.categories)
     for seed, stage in enumerate(network.stages):
         draw(stage.parameters, seed)
     for side in ("emotion", "cause")[:: -1 if case.model.startswith("inter-ce") else 1]:
@@ -128,13 +147,6 @@ def network_for(case, precision="fp32"):
     for stage in network.stages:
         stage.parameters.bind(network.weights, precision)
     return network
-
-
-def categoriser():
-    parameters = Parameters(PYTORCH)
-    network = Categoriser(parameters, CASES["slsn"].settings["dimension"], CATEGORIES)
-    draw(parameters, 0)
-    return network, parameters
 
 
 def backward(loss, data):
@@ -169,12 +181,6 @@ def results():
                 losses.append(backward(stage.loss, data_for(case, seed)))
                 optimiser.update(losses[-1], 1)
             yield f"{name} curve {step}", {"losses": losses}
-    network, parameters = categoriser()
-
-    def loss(batch, labels, run):
-        return network.loss(batch, None, labels, run)
-
-    yield "categories", loss_and_gradients(loss, parameters, data_for(CASES["slsn"]))
 
 
 def square(band):

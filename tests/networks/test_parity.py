@@ -9,7 +9,6 @@ from functools import cache, partial
 import numpy as np
 import pytest
 import torch
-import torch.nn.functional as F
 
 from benchmarks import reference
 from ecpe_fast import kernels
@@ -70,6 +69,9 @@ def batch_of(data, candidates=None):
         causes=labels.cause,
         pairs=labels.pairs,
         candidates=labels.candidates if candidates is None else candidates,
+        speakers=data.speakers,
+        categories=labels.category,
+        spans=labels.spans,
     )
 
 
@@ -121,23 +123,6 @@ def curve(name, step, dtype, clipped=True):
     return {"losses": np.array([trainer.step(batch) for batch in batches])}
 
 
-@cache
-def category_gradients(dtype):
-    data = data_for(CASES["slsn"])
-    w = {
-        name.removeprefix("categories."): torch.tensor(one.value.astype(dtype), requires_grad=True)
-        for name, one in cases.categoriser()[1].weights.items()
-    }
-    logits = []
-    for words in torch.tensor(data.vectors.astype(dtype)).split(data.clause_lengths.tolist()):
-        x = words @ w["words.weight"] + w["words.bias"]
-        shares = ((x @ w["pool.weight"] + w["pool.bias"]).tanh() @ w["pool.query"]).softmax(0)
-        logits.append(shares @ x @ w["label.weight"] + w["label.bias"])
-    loss = F.cross_entropy(torch.stack(logits), torch.tensor(data.labels.category), ignore_index=-1)
-    loss.backward()
-    return {"loss": loss.item()} | {f"categories.{n}": one.grad.numpy() for n, one in w.items()}
-
-
 @pytest.mark.parametrize(("name", "decoding"), OUTPUTS)
 def test_outputs(ours, name, decoding):
     assert_matches(ours[f"{name} {decoding}"], partial(outputs, name, decoding))
@@ -161,10 +146,6 @@ def test_ten_steps_with_clipping(ours, name, step):
     assert_matches(ours[f"{name} curve {step}"], partial(curve, name, step))
     with pytest.raises(AssertionError):
         assert_matches(ours[f"{name} curve {step}"], partial(curve, name, step, clipped=False))
-
-
-def test_the_categoriser(ours):
-    assert_matches(ours["categories"], category_gradients)
 
 
 @pytest.mark.parametrize("name", CASES)
