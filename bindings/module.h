@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arrays.h"
+#include "gil.h"
 #include "runtime/dispatch.h"
 
 namespace ecpe::bindings {
@@ -13,7 +14,7 @@ extern const Kernels* kernels;
 template <class Kernel, class... Arguments>
 auto run(int threads, Kernel kernel, const Arguments&... arguments) {
   require(threads >= 1 && threads <= 1024, "threads must be from 1 to 1024");
-  const py::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   return kernel(arguments..., threads);
 }
 

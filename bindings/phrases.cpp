@@ -10,7 +10,7 @@ using py::handle;
 
 template <class Work>
 auto without_gil(const Work& work) {
-  const py::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   return work();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arrays.h"
+#include "gil.h"
 #include "text/lexicon.h"
 #include "text/source.h"
 
@@ -64,7 +65,7 @@ py::array_t<T> array_owning(std::vector<Value>&& values, py::ssize_t columns = 0
 template <class Work>
 void run_unlocked(Index characters, const Work& work) {
   if (characters < 512) return work();
-  const py::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   work();
 }
 

@@ -1,4 +1,4 @@
-// What Python needs to know of OpenMP's threads.
+// What Python needs to know of threads.
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -27,6 +27,7 @@ py::set placed_cores() {
 void bind_threads(py::module_& module) {
   module.attr("HAS_OPENMP") = has_openmp();
   module.def("can_use_threads", can_use_threads);
+  module.def("seconds_unlocked", [] { return WithoutGil::total.count(); });
   module.def("placed_cores", placed_cores);
   py::class_<TeamSizer>(module, "TeamSizer", py::module_local())
       .def(py::init())

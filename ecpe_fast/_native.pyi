@@ -14,6 +14,9 @@ BF16_IS_FASTER: bool
 HAS_OPENMP: bool
 
 def can_use_threads() -> bool: ...
+def seconds_unlocked() -> float:
+    """How long the calling thread has worked here without the GIL."""
+
 def placed_cores() -> set[int]:
     """The cores among which OpenMP places its threads; none unless it binds them."""
 

@@ -2,6 +2,7 @@
 
 Each suite prints Markdown and writes results/speed/SUITE.json. `chart` draws docs/speed.png from
 the headline's. Trained models are kept in results/speed/models: delete it to train them afresh.
+Raw texts and span labels come from the folder ECPE_FAST_TEXTS, as texts.py describes.
 """
 
 import argparse
@@ -10,7 +11,13 @@ import importlib
 from benchmarks.speed.report import RESULTS, ROOT, publish
 
 SUITES = [
+    "builtin",
+    "cli",
+    "phrase",
     "headline",
+    "default",
+    "avx2",
+    "wide",
     "shapes",
     "scaling",
     "dqan",
@@ -18,6 +25,7 @@ SUITES = [
     "startup",
     "interfaces",
     "verbs",
+    "phrase_verbs",
     "chart",
 ]
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.speed.comparison import OURS
-from benchmarks.speed.suites.headline import EVERY_ENGINE
+from benchmarks.speed.comparison import EVERY_ENGINE, OURS
 
 OUR_COLOUR, PEER_COLOUR = "#1f6fb2", "#b4b9c0"
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from benchmarks.speed.jobs import TORCH_PRECISIONS, PredictionJob, TrainingJob
+from benchmarks.speed.jobs import TORCH_PRECISIONS, PredictionJob, TrainingJob, training_job
 from benchmarks.speed.race import Rate, Setting, race
-from benchmarks.speed.report import Row
+from benchmarks.speed.report import Row, Tables
+from benchmarks.speed.workload import Workload
 from ecpe_fast import kernels
 
 OURS = "ecpe_fast"
+EVERY_ENGINE = "Every engine at its best setting"
 
 
 @dataclass
@@ -38,6 +40,9 @@ class Comparison:
             for name, rate in self.rates.items()
         ]
 
+    def tables(self, title: str) -> Tables:
+        return {title: list(map(self.row, self.peers)), EVERY_ENGINE: self.engines()}
+
 
 def supported(*precisions: str) -> list[str]:
     """Those of the precisions that this CPU has instructions for."""
@@ -64,6 +69,22 @@ def against_onnx_runtime(
     if pytorch_too:
         engines |= _pytorch(job, threads)
     return Comparison(job, race(job, engines, rounds), names)
+
+
+def against_both(workload: Workload, threads: int, count: int) -> list[Row]:
+    """A row for each job and precision, with `count` documents in bulk and fewer for the rest."""
+    training = training_job(workload, 32 * (count // 96), epoch=3)
+    bulk, single = PredictionJob(workload, count, False), PredictionJob(workload, count // 3, True)
+    comparisons = {
+        "train": against_pytorch(training, ["fp32", "bf16"], threads, rounds=2),
+        "predict in bulk": against_onnx_runtime(bulk, threads, rounds=2),
+        "predict one document a call": against_onnx_runtime(single, threads, rounds=2),
+    }
+    return [
+        {"job": job} | comparison.row(precision)
+        for job, comparison in comparisons.items()
+        for precision in comparison.peers
+    ]
 
 
 def _ours(

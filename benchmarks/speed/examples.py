@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 SIDES = ("emotion", "cause")
-RADIUS = 2
 
 Pairs = dict[tuple[int, int, int], float]  # (document, emotion, cause) -> score
 
@@ -15,17 +14,23 @@ class Example:
     number: int
     words: np.ndarray  # [words]: rows of the table
     lengths: np.ndarray  # [clauses]: words in each
-    labels: np.ndarray  # [clauses, 2]: is an emotion, is a cause
-    pairs: np.ndarray  # [pairs, 2]
 
 
 @dataclass
 class Problem:
     """All that a peer is given."""
 
+    model: str
+    settings: dict
     weights: dict[str, np.ndarray]
     table: np.ndarray  # [distinct words, D]
     examples: list[Example]
+
+    @property
+    def gate(self) -> float:
+        """What SLSN's anchors must pass."""
+        mean = self.settings["decoding"] == "mean"
+        return self.settings["candidate_threshold" if mean else "threshold"]
 
 
 class Chunk:
@@ -47,13 +52,15 @@ def chunks(examples: list[Example], size: int) -> list[Chunk]:
     return [Chunk(examples[at : at + size]) for at in range(0, len(examples), size)]
 
 
-def union(searches: list[tuple[str, np.ndarray, np.ndarray, np.ndarray]]) -> dict:
-    """SLSN-U's (emotion, cause) -> score, from (side, anchors, P(anchor), P(partner) by offset)."""
-    scores = {}
+def decode(searches: list[tuple[str, np.ndarray, np.ndarray, np.ndarray]], settings: dict) -> dict:
+    """SLSN's (emotion, cause) -> score, from (side, anchors, P(anchor), P(partner) by offset)."""
+    scores, threshold, mean = {}, settings["threshold"], settings["decoding"] == "mean"
     for side, *arrays in searches:
         for anchor, own, partners in zip(*(array.tolist() for array in arrays), strict=True):
-            for other, partner in enumerate(partners, anchor - RADIUS):
-                if partner > 0.5:
-                    pair = (anchor, other) if side == "emotion" else (other, anchor)
+            for other, partner in enumerate(partners, anchor - settings["radius"]):
+                pair = (anchor, other) if side == "emotion" else (other, anchor)
+                if mean:
+                    scores[pair] = scores.get(pair, 0.0) + own * partner / 2
+                elif partner > threshold:  # U, the paper's
                     scores[pair] = max(scores.get(pair, 0.0), min(own, partner))
-    return scores
+    return {pair: score for pair, score in scores.items() if score > threshold}

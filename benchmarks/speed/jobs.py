@@ -1,74 +1,73 @@
 """Training and prediction: the settings that each engine tries, and the check of its results."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import torch
 
 import ecpe_fast
-from benchmarks.speed.engines import onnx_runtime, ours, pytorch
-from benchmarks.speed.examples import SIDES, Chunk, Pairs, Problem
-from benchmarks.speed.flops import slsn_flops
+from benchmarks.speed.checks import check_losses, check_pairs
+from benchmarks.speed.engines import onnx_runtime, ours, pytorch, pytorch_training
+from benchmarks.speed.examples import Pairs
 from benchmarks.speed.processes import KEEP_FREED_MEMORY
 from benchmarks.speed.race import Setting
-from benchmarks.speed.report import CORES
+from benchmarks.speed.recording import Recording, record
 from benchmarks.speed.workload import Workload
-from ecpe_fast import Settings
 
 TORCH_PRECISIONS = ["fp32", "bf16"] if torch.ops.mkldnn._is_mkldnn_bf16_supported() else ["fp32"]
 
-# Against PyTorch in fp32: the least share of pairs in common, and their scores' largest mean gap.
-FP32_TOLERANCE = 0.99, 1e-4
-REDUCED_TOLERANCE = 0.97, 0.02
-# Of an epoch's mean loss. Loose, since each engine has its own masks, batches and Adam moments;
-# the tests compare gradients exactly.
-LOSS_TOLERANCE = 0.25
-
 
 class TrainingJob:
-    """Epoch number `epoch` on `count` documents.
+    """Epoch number `epoch` of `train`, which has `count` documents.
 
-    The searcher's work grows as a model learns, so PyTorch starts from the weights that ours has
-    one epoch earlier.
+    PyTorch replays that epoch of ours, so it has the same batches and as much to search. With no
+    dropout, whose masks would differ, its loss must then be ours.
     """
 
-    def __init__(self, workload: Workload, count: int, epoch: int) -> None:
-        self.workload, self.count = workload, count
-        documents = [  # without their categories, which neither the papers nor the peer learn
-            ecpe_fast.Document(one.clauses, one.pairs, unit=one.unit, segmented=one.segmented)
-            for one in workload.known[:count]
-        ]
-        settings = Settings(epochs=epoch)
-        if workload.model == "dqan":
-            settings["pair_epochs"] = 2  # the first one's time includes proposing the candidates
-        self.train = partial(workload.train, documents, settings)
-        earlier = workload.train(documents, settings | {"epochs": epoch - 1}, "fp32", None)
-        self.problem = workload.problem(earlier, documents)
-        proposer = self.train("fp32", None).weights if workload.model == "dqan" else {}
-        self.peer = partial(pytorch.Training, self.problem, proposer)
-        self.loss, _ = self.peer("fp32", CORES).run()
+    def __init__(
+        self,
+        train: Callable[..., ecpe_fast.Model],
+        count: int,
+        epoch: int,
+        slacks: tuple[int, ...] = (400,),
+    ) -> None:
+        self.count, self.slacks = count, slacks
+        self.train = partial(ours.train_quietly, train, epochs=epoch, held_out=0, threshold=0.5)
+        self.timed = record(partial(self.train, precision="fp32"))
+        self.undropped = {name: 0 for name in self.timed.settings if "dropout" in name}
+        self.checked = record(partial(self.train, precision="fp32", **self.undropped))
 
     def __str__(self) -> str:
-        return f"training: {self.workload}"
-
-    def flops(self) -> float:
-        return slsn_flops(self.problem, anchors(self.problem), training=True)
+        return f"training: {self.timed.model}, {self.timed.settings['hidden']} units"
 
     def ours(self, precision: str, threads: int) -> list[Setting]:
-        build = partial(ours.Training, self.train, precision, threads)
+        build = partial(ours.Training, self.train, self.undropped, precision, threads)
         return [Setting(f"threads={threads}", [build])]
 
     def pytorch(self, precision: str, threads: int) -> list[Setting]:
-        build = partial(self.peer, precision, threads)
-        return [Setting(f"threads={threads}", [build], KEEP_FREED_MEMORY)]
+        build = partial(pytorch_training.Training, self.checked, self.timed, precision, threads)
+        return [
+            Setting(f"threads={threads}, slack={slack}", [partial(build, slack)], KEEP_FREED_MEMORY)
+            for slack in self.slacks
+        ]
 
-    def check(self, name: str, results: list[float]) -> str:
-        (loss,) = results
-        verdict = f"loss {loss:.3f} against {self.loss:.3f}"
-        if not abs(loss / self.loss - 1) <= LOSS_TOLERANCE:
-            raise SystemExit(f"{name} is too far from the reference: {verdict}")
-        return verdict
+    def check(self, name: str, results: list[Recording | list[float]]) -> str:
+        own = results[0]
+        if isinstance(own, Recording):  # ours, which in bf16 has taken a path of its own
+            replayed, _ = pytorch_training.Replay(own, "fp32", self.slacks[0]).run()
+            return check_losses(name, own.losses, replayed)
+        return check_losses(name, own, self.checked.losses)
+
+
+def training_job(workload: Workload, count: int, epoch: int) -> TrainingJob:
+    documents = [  # without their categories, which neither the papers nor the peer learn
+        ecpe_fast.Document(one.clauses, one.pairs, unit=one.unit, segmented=one.segmented)
+        for one in workload.known[:count]
+    ]
+    # Step two's first epoch includes proposing the candidates.
+    second_step = {"pair_epochs": 2} if workload.model == "dqan" else {}
+    return TrainingJob(partial(workload.trainer(documents), **second_step), count, epoch)
 
 
 class PredictionJob:
@@ -79,14 +78,9 @@ class PredictionJob:
         self.documents = workload.held_out[:count]
         self.problem = workload.problem(ecpe_fast.load(workload.path), self.documents)
         self.pairs, _ = pytorch.Predictor(self.problem, "fp32", 1, count, 150).run()
-        if not self.pairs:
-            raise SystemExit(f"{workload.path} finds no pairs, so nothing could be checked")
 
     def __str__(self) -> str:
         return f"{'one a call' if self.one_a_call else 'bulk'}: {self.workload}"
-
-    def flops(self) -> float:
-        return slsn_flops(self.problem, anchors(self.problem), training=False)
 
     def ours(self, precision: str, threads: int) -> list[Setting]:
         work = self.documents, self.workload.known, self.one_a_call
@@ -107,14 +101,7 @@ class PredictionJob:
 
     def check(self, name: str, results: list[Pairs]) -> str:
         found = {pair: score for part in results for pair, score in part.items()}
-        common = found.keys() & self.pairs.keys()
-        share = len(common) / len(found.keys() | self.pairs.keys())
-        gap = sum(abs(found[pair] - self.pairs[pair]) for pair in common) / max(len(common), 1)
-        least_share, largest_gap = FP32_TOLERANCE if "fp32" in name else REDUCED_TOLERANCE
-        verdict = f"{share:.1%} of {len(self.pairs)} pairs, scores off by {gap:.0e}"
-        if not (share >= least_share and gap <= largest_gap):
-            raise SystemExit(f"{name} is too far from the reference: {verdict}")
-        return verdict
+        return check_pairs(name, found, self.pairs)
 
     def _peer(
         self, engine: type, precision: str, processes: int, threads: int, size: int, slack: int
@@ -128,10 +115,3 @@ class PredictionJob:
         ]
         description = f"processes={processes}, threads={threads}, batch={size}"
         return Setting(description, builders, KEEP_FREED_MEMORY)
-
-
-def anchors(problem: Problem) -> int:
-    """How many windows SLSN searches in all the problem's documents."""
-    (network,) = pytorch.networks_of(problem.weights, "fp32")
-    found = network.predict(pytorch.batch_of(Chunk(problem.examples), problem.table, 150))
-    return sum(np.count_nonzero(found[side][:, 1] > 0.5) for side in SIDES)

@@ -21,6 +21,7 @@ class Setting:
     description: str
     builders: list[Callable[[], Any]]
     environment: Mapping[str, str] = field(default_factory=dict)
+    count: int | None = None  # of documents, if not the job's
 
 
 @dataclass
@@ -50,15 +51,17 @@ class _Runner:
         ]
         self.runs: list[Seconds] = []
 
-    def run(self) -> list:
+    def call(self, method: str) -> list:
         time.sleep(_SETTLE_SECONDS)
-        futures = [worker.call("run") for worker in self.workers]
-        results, seconds = zip(*(future.result() for future in futures), strict=True)
+        futures = [worker.call(method) for worker in self.workers]
+        return [future.result() for future in futures]
+
+    def run(self) -> None:
+        seconds = [own for _, own in self.call("run")]
         self.runs.append(max(seconds, key=lambda part: part["total"]))
-        return list(results)
 
     def best(self, name: str = "total") -> float:
-        return min(run[name] for run in self.runs[1:])  # the first was the check
+        return min(run[name] for run in self.runs)
 
 
 def race(job: Job, engines: Mapping[str, list[Setting]], rounds: int) -> dict[str, Rate]:
@@ -69,7 +72,7 @@ def race(job: Job, engines: Mapping[str, list[Setting]], rounds: int) -> dict[st
         for runner in runners:
             for worker in runner.workers:
                 worker.wait()
-        checks = {runner: job.check(runner.name, runner.run()) for runner in runners}
+        checks = {runner: job.check(runner.name, runner.call("answer")) for runner in runners}
         for _ in range(rounds):
             for runner in runners:
                 runner.run()
@@ -80,7 +83,10 @@ def race(job: Job, engines: Mapping[str, list[Setting]], rounds: int) -> dict[st
             runners = [r for r in runners if r.best() <= _WORTH_REPEATING * best[r.name].best()]
     return {
         name: Rate(
-            {part: job.count / runner.best(part) for part in runner.runs[0]},
+            {
+                part: (runner.setting.count or job.count) / runner.best(part)
+                for part in runner.runs[0]
+            },
             runner.setting.description,
             checks[runner],
         )

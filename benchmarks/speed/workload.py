@@ -3,7 +3,7 @@
 import random
 import sys
 from dataclasses import astuple, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 import ecpe_fast
 from benchmarks.speed.examples import Example, Problem
 from benchmarks.speed.report import RESULTS
-from ecpe_fast import Document, Settings, datasets, vectors
+from ecpe_fast import Document, datasets, vectors
 
 HELD_OUT = 600
 
@@ -26,7 +26,7 @@ class Workload:
     preset: str = "paper"
 
     @cached_property
-    def _shuffled(self) -> list[Document]:
+    def shuffled(self) -> list[Document]:
         dataset = datasets.load(self.corpus)
         splits = ["all"] if "all" in dataset.splits else dataset.splits
         documents = [document for split in splits for document in dataset[split]]
@@ -36,11 +36,11 @@ class Workload:
     @property
     def held_out(self) -> list[Document]:
         """What prediction is timed on: seen neither in training nor in warming up."""
-        return self._shuffled[:HELD_OUT]
+        return self.shuffled[:HELD_OUT]
 
     @property
     def known(self) -> list[Document]:
-        return self._shuffled[HELD_OUT:]
+        return self.shuffled[HELD_OUT:]
 
     @cached_property
     def vectors(self) -> vectors.WordVectors:
@@ -56,25 +56,15 @@ class Workload:
         path = _cache("-".join(str(part) for part in astuple(self) if part) + ".ecpe")
         if not path.exists():
             print(f"training {path.name}, once", file=sys.stderr)
-            settings = Settings(epochs=self.epochs)
-            self.train(self.known, settings, "auto", None).save(path)
+            self.trainer(self.known)(epochs=self.epochs, precision="auto", progress=False).save(
+                path
+            )
         return path
 
-    def train(
-        self, documents: list[Document], settings: Settings, precision: str, threads: int | None
-    ) -> ecpe_fast.Model:
-        if self.hidden:
-            settings = settings | Settings(hidden=self.hidden)
-        return ecpe_fast.train(
-            documents,
-            model=self.model,
-            preset=self.preset,
-            vectors=self.vectors,
-            precision=precision,
-            threads=threads,
-            progress=False,
-            **settings,
-        )
+    def trainer(self, documents: list[Document]) -> partial[ecpe_fast.Model]:
+        size = {"hidden": self.hidden} if self.hidden else {}
+        named = {"model": self.model, "preset": self.preset, "vectors": self.vectors}
+        return partial(ecpe_fast.train, documents, **named, **size)
 
     def problem(self, model: ecpe_fast.Model, documents: list[Document]) -> Problem:
         """The model and the documents as plain arrays, for the peers."""
@@ -83,13 +73,13 @@ class Workload:
         for number, document in enumerate(documents):
             clauses = model.text.words(document.clauses, document.segmented)
             words = [rows.setdefault(word, len(rows)) for clause in clauses for word in clause]
-            emotions, causes = document.emotion_clauses, document.cause_clauses
-            labels = [(at in emotions, at in causes) for at in range(len(clauses))]
-            parts = words, [len(clause) for clause in clauses], labels, document.pairs
+            parts = words, [len(clause) for clause in clauses]
             examples.append(Example(number, *(np.array(part, np.int64) for part in parts)))
         # The papers' networks have no categoriser, so the peers are spared it.
         weights = {name: w for name, w in model.weights.items() if "categories." not in name}
-        return Problem(weights, model.vectors.lookup(list(rows)), examples)
+        return Problem(
+            model.name, dict(model.settings), weights, model.vectors.lookup(list(rows)), examples
+        )
 
 
 def _cache(name: str) -> Path:

@@ -80,7 +80,8 @@ def _scatter(d_rows: Floats, pick: Pick, tape: Tape, threads: int) -> None:
 
 
 def add(a: Floats, b: Floats, run: Run) -> Floats:
-    y = a + b
+    every = np.arange(len(a))
+    y = _native.sum_rows([a, b], [every, every], run.threads)
     if tape := run.tape:
 
         def backward(d_y: Floats) -> None:

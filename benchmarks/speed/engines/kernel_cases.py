@@ -9,8 +9,9 @@ from time import perf_counter
 
 import numpy as np
 
-from benchmarks.speed.engines import Seconds
-from benchmarks.speed.examples import RADIUS
+from benchmarks.speed.engines import Engine, Seconds
+
+RADIUS = 2
 
 WINDOW = 2 * RADIUS + 1
 _SECONDS_A_CASE = 0.04
@@ -49,7 +50,7 @@ def cases() -> list[Case]:
     return found
 
 
-class KernelEngine:
+class KernelEngine(Engine):
     def __init__(self, threads: int) -> None:
         self.threads = threads
         self.calls = {

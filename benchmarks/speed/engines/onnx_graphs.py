@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from onnxruntime.quantization import quantize_dynamic
 
-from benchmarks.speed.examples import SIDES
+from benchmarks.speed.examples import SIDES, Problem
 from ecpe_fast import kernels
 
 # `mask` is 0 on words and -inf on padding.
@@ -53,13 +53,7 @@ SEARCH = """(float[S,W] own, float[S,W] other, int64[A] anchors, int64[S,K] plac
     outside = Gather(mask, anchors)
     window = Gather(other, at)
     question = Gather(own, anchors)
-    column = Unsqueeze(question, two)
-    products = MatMul(window, column)
-    dots = Squeeze(products, two)
-    scores = Add(dots, outside)
-    shares = Softmax(scores)
-    scales = Unsqueeze(shares, two)
-    scaled = Mul(window, scales)
+    {scaled}
     q = Transpose<perm=[1,0,2]>(scaled)
     y = LSTM<direction="bidirectional", hidden_size={hidden}>(
         q, {s}_search_w, {s}_search_r, {s}_search_b)
@@ -70,23 +64,52 @@ SEARCH = """(float[S,W] own, float[S,W] other, int64[A] anchors, int64[S,K] plac
     masked = Add(logits, outside)
     partners = Sigmoid(masked)
 }}"""
+ATTENDED = """
+    column = Unsqueeze(question, two)
+    products = MatMul(window, column)
+    dots = Squeeze(products, two)
+    scores = Add(dots, outside)
+    shares = Softmax(scores)
+    scales = Unsqueeze(shares, two)
+    scaled = Mul(window, scales)
+"""
+ANCHORED = """
+    inside = Exp(outside)
+    scales = Unsqueeze(inside, two)
+    kept = Mul(window, scales)
+    row = Unsqueeze(question, one)
+    centred = Mul(row, centre)
+    scaled = Add(kept, centred)
+"""
 
 
-def slsn_graphs(weights: dict[str, np.ndarray], table: np.ndarray, precision: str) -> list[bytes]:
-    hidden = weights["emotion.context.recurrent"].shape[1]
+def slsn_graphs(problem: Problem, precision: str) -> list[bytes]:
+    settings, weights = problem.settings, dict(problem.weights)
+    hidden, scaled = settings["hidden"], ANCHORED if settings["anchored"] else ATTENDED
+    weights["centre"] = np.eye(2 * settings["radius"] + 1, 1, -settings["radius"], np.float32)
+
+    def each_side(text: str) -> list[str]:
+        return [text.format(s=side, hidden=hidden, scaled=scaled) for side in SIDES]
+
+    encoders = each_side(ENCODER)
+    if settings["shared_encoder"]:
+        encoders = [encoders[0].replace("emotion_encoder", "encoder"), "cause = Identity(emotion)"]
+    texts = [
+        CLAUSES.format("".join(encoders)),
+        DOCUMENTS.format("".join(each_side(CONTEXT))),
+        *each_side(SEARCH),
+    ]
+    return serialised(texts, weights, problem.table, hidden, precision)
+
+
+def serialised(
+    texts: list[str], weights: dict[str, np.ndarray], table: np.ndarray, hidden: int, precision: str
+) -> list[bytes]:
+    """Graphs in ONNX's text form, each with the weights and constants that it names."""
     shapes = {"join_directions": [0, 0, 2 * hidden], "state_rows": [-1, 2 * hidden]}
     integers = shapes | {"zero": [0], "one": [1], "two": [2]}
     constants = _converted(weights) | {"table": table}
     constants |= {name: np.array(values, np.int64) for name, values in integers.items()}
-
-    def each_side(text: str) -> list[str]:
-        return [text.format(s=side, hidden=hidden) for side in SIDES]
-
-    texts = [
-        CLAUSES.format("".join(each_side(ENCODER))),
-        DOCUMENTS.format("".join(each_side(CONTEXT))),
-        *each_side(SEARCH),
-    ]
     models = [_model(text, constants) for text in texts]
     return [_int8(model) if precision == "int8" else model.SerializeToString() for model in models]
 

@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.speed.engines.kernel_cases import Call, Case, KernelEngine
-from benchmarks.speed.examples import RADIUS
+from benchmarks.speed.engines.kernel_cases import RADIUS, Call, Case, KernelEngine
 from ecpe_fast import kernels
 
 

@@ -1,16 +1,26 @@
 """ecpe_fast, through its public API."""
 
+import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 import ecpe_fast
-from benchmarks.speed.engines import Seconds
+from benchmarks.speed.engines import STAGES, Engine, Seconds
 from benchmarks.speed.examples import Pairs
-from ecpe_fast import Document
+from benchmarks.speed.recording import Recording, record
+from ecpe_fast import Document, _native
 
 
-class Predictor:
+def train_quietly(train: Callable[..., ecpe_fast.Model], **settings: object) -> ecpe_fast.Model:
+    """Without the notes on the data, such as pairs out of reach, which every run would repeat."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ecpe_fast.InputWarning)
+        return train(progress=False, **settings)
+
+
+class Predictor(Engine):
     """From `Document`s to pairs, on a model loaded afresh, so that no run warms the next."""
 
     def __init__(
@@ -24,6 +34,9 @@ class Predictor:
     ) -> None:
         self.path, self.precision, self.threads = path, precision, threads
         self.documents, self.others, self.one_a_call = documents, others, one_a_call
+
+    def answer(self) -> Pairs:
+        return self._timed(warm_on=[])[0]
 
     def run(self) -> tuple[Pairs, Seconds]:
         _, cold = self._timed(warm_on=[])
@@ -47,15 +60,57 @@ class Predictor:
         }, seconds
 
 
-class Training:
-    """The last epoch of each step of a short run."""
+class TextPredictor(Engine):
+    """From raw strings to pairs, on a model loaded afresh for each run."""
 
-    def __init__(self, train: Callable[..., ecpe_fast.Model], precision: str, threads: int):
-        self.train, self.precision, self.threads = train, precision, threads
+    def __init__(
+        self, model: Path | str, precision: str, threads: int, texts: list[str], others: list[str]
+    ) -> None:
+        self.load = partial(ecpe_fast.load, model, precision=precision, threads=threads)
+        self.texts, self.others = texts, others
 
-    def run(self) -> tuple[float, Seconds]:
-        history = self.train(precision=self.precision, threads=self.threads).history
-        last = {epoch.step: epoch for epoch in history}
-        steps = dict(zip(("step one", "step two"), last.values(), strict=False))
-        seconds = {step: epoch.seconds for step, epoch in steps.items()}
-        return steps["step one"].loss, seconds | {"total": sum(seconds.values())}
+    def answer(self) -> dict:
+        return {
+            (number, pair.emotion_span, pair.cause_span): pair.score
+            for number, found in enumerate(self.load().predict_many(self.texts))
+            for pair in found.pairs
+        }
+
+    def run(self) -> tuple[None, Seconds]:
+        """The cold and unread figures come from warming up, scaled to the timed texts' number."""
+        model, scale = self.load(), len(self.texts) / len(self.others)
+        cold, _ = self._timed(model, self.others)
+        total, locked = self._timed(model, self.texts)
+        _, unread = self._timed(model, self.others, read=False)
+        return None, {
+            "total": total,
+            "cold": scale * cold,
+            "locked": locked,
+            "locked, unread": scale * unread,
+        }
+
+    @staticmethod
+    def _timed(model: ecpe_fast.Model, texts: list[str], read: bool = True) -> tuple[float, float]:
+        """The seconds in all, and those that the calling thread spent holding Python's lock."""
+        start, unlocked = perf_counter(), _native.seconds_unlocked()
+        for found in model.predict_many(texts):
+            _ = read and found.pairs
+        seconds = perf_counter() - start
+        return seconds, seconds - (_native.seconds_unlocked() - unlocked)
+
+
+class Training(Engine):
+    """The last epoch of each step of a short run. It is checked on one without dropout."""
+
+    def __init__(
+        self, train: Callable[..., ecpe_fast.Model], undropped: dict, precision: str, threads: int
+    ) -> None:
+        self.train = partial(train, precision=precision, threads=threads)
+        self.undropped = undropped
+
+    def answer(self) -> Recording:
+        return record(partial(self.train, **self.undropped))
+
+    def run(self) -> tuple[None, Seconds]:
+        seconds = {STAGES[epoch.step - 1]: epoch.seconds for epoch in self.train().history}
+        return None, seconds | {"total": sum(seconds.values())}

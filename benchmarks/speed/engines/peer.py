@@ -2,11 +2,11 @@
 
 from time import perf_counter
 
-from benchmarks.speed.engines import Seconds
+from benchmarks.speed.engines import Engine, Seconds
 from benchmarks.speed.examples import Chunk, Pairs, Problem, chunks
 
 
-class PeerPredictor:
+class PeerPredictor(Engine):
     """Timed from word ids, with buckets and masks prepared beforehand, to pairs of indices."""
 
     def __init__(self, problem: Problem, documents_a_call: int) -> None:

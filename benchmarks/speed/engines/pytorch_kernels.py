@@ -7,8 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from benchmarks.speed.engines.kernel_cases import Call, Case, KernelEngine
-from benchmarks.speed.examples import RADIUS
+from benchmarks.speed.engines.kernel_cases import RADIUS, Call, Case, KernelEngine
+from benchmarks.speed.engines.pytorch import set_up_torch
 
 # Each of the functions below gives an operator, and its inputs in the layout that suits it.
 Prepared = tuple[Callable[..., Tensor], list[np.ndarray]]
@@ -70,7 +70,7 @@ OPERATORS = {
 
 class Kernels(KernelEngine):
     def calls_of(self, case: Case) -> tuple[Call, Call]:
-        torch.set_num_threads(self.threads)
+        set_up_torch(self.threads)
         operator, arrays = OPERATORS[case.kernel](case)
         inputs = [torch.tensor(np.ascontiguousarray(one), requires_grad=True) for one in arrays]
         constants = [one.detach() for one in inputs]

@@ -1,14 +1,14 @@
 """DQAN against a PyTorch DQAN that also shares clause vectors and buckets by length."""
 
 from benchmarks.speed.comparison import against_pytorch
-from benchmarks.speed.jobs import PredictionJob, TrainingJob
+from benchmarks.speed.jobs import PredictionJob, training_job
 from benchmarks.speed.report import CORES, Tables
 from benchmarks.speed.workload import Workload
 
 
 def run() -> Tables:
     workload = Workload(model="dqan", epochs=6)
-    job = TrainingJob(workload, 320, epoch=8)
+    job = training_job(workload, 320, epoch=8)
     training = against_pytorch(job, ["fp32", "bf16"], CORES, 3)
     for rate in training.rates.values():  # an epoch's rate over the paper's 15 and 5 epochs
         rate.rates["both"] = 20 / (15 / rate.rates["step one"] + 5 / rate.rates["step two"])
@@ -24,4 +24,4 @@ def run() -> Tables:
         for job, (comparison, part) in parts.items()
         for precision in comparison.peers
     ]
-    return {"DQAN at the paper's size on sina": rows}
+    return {"DQAN at the paper's size on sina": rows, "Every engine in bulk": bulk.engines()}

@@ -1,18 +1,19 @@
 """SLSN at the paper's size on `sina`, on all cores, against PyTorch and ONNX Runtime."""
 
-from benchmarks.speed.comparison import OURS, against_onnx_runtime, against_pytorch
-from benchmarks.speed.jobs import PredictionJob, TrainingJob
+from dataclasses import replace
+
+from benchmarks.speed.comparison import EVERY_ENGINE, OURS, against_onnx_runtime, against_pytorch
+from benchmarks.speed.flops import slsn_flops
+from benchmarks.speed.jobs import PredictionJob, training_job
 from benchmarks.speed.processes import probe
 from benchmarks.speed.report import CORES, Tables
 from benchmarks.speed.workload import Workload
-from ecpe_fast import kernels
-
-EVERY_ENGINE = "Every engine at its best setting"
+from ecpe_fast import kernels, load
 
 
 def run() -> Tables:
     workload = Workload()
-    training = TrainingJob(workload, 320, epoch=6)
+    training = training_job(workload, 320, epoch=6)
     bulk, single = PredictionJob(workload, 600, False), PredictionJob(workload, 150, True)
     comparisons = {
         "train": against_pytorch(training, ["fp32", "bf16"], CORES, rounds=3),
@@ -21,9 +22,13 @@ def run() -> Tables:
     }
     ceilings = {name: probe("ceiling", name, CORES) for name in kernels.precisions()}
 
+    trained = replace(
+        workload.problem(load(workload.path), workload.known[:320]),
+        weights=training.timed.epochs[0].weights,
+    )
     ratios, engines = [], []
     for job, comparison in comparisons.items():
-        flops = comparison.job.flops()
+        flops = slsn_flops(trained if job == "train" else comparison.job.problem, job == "train")
         for precision in comparison.peers:
             rate = comparison.rates[f"{OURS} {precision}"]
             row, cold = comparison.row(precision), rate.rates.get("cold")

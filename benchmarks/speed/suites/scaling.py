@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from benchmarks.speed.comparison import supported
-from benchmarks.speed.jobs import PredictionJob, TrainingJob
+from benchmarks.speed.jobs import PredictionJob, training_job
 from benchmarks.speed.race import race
 from benchmarks.speed.report import CORES, Tables
 from benchmarks.speed.workload import Workload
@@ -12,7 +12,7 @@ from benchmarks.speed.workload import Workload
 def run() -> Tables:
     workload = Workload()
     jobs = {
-        "train": (TrainingJob(workload, 160, epoch=2), "bf16"),
+        "train": (training_job(workload, 160, epoch=2), "bf16"),
         "predict in bulk": (PredictionJob(workload, 600, False), "int8"),
         "predict one document a call": (PredictionJob(workload, 300, True), "int8"),
     }

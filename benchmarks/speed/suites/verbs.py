@@ -1,13 +1,14 @@
 """Every verb of the API and the command line, on a tiny input and on ten times a usual one."""
 
 import tempfile
+from collections.abc import Callable
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 import ecpe_fast
-from benchmarks.speed.report import Tables
+from benchmarks.speed.report import Row, Tables
 from benchmarks.speed.suites.interfaces import command, drain, seconds
+from benchmarks.speed.texts import repeated
 from benchmarks.speed.workload import Workload
 
 SIZES = 20, 17_500  # documents; a training fold of sina has 1,750
@@ -15,19 +16,23 @@ SIZES = 20, 17_500  # documents; a training fold of sina has 1,750
 
 def run() -> Tables:
     fold = ecpe_fast.datasets.load("sina").splits["fold1_train"]
-    times = {f"{size:,} documents": _verbs(size) for size in SIZES}
-    verbs = next(iter(times.values()))
     return {
-        "Seconds, at the default preset with one epoch and ready vectors": [
-            {"verb": verb} | {size: taken[verb] for size, taken in times.items()} for verb in verbs
-        ],
+        "Seconds, at the default preset with one epoch and ready vectors": by_size(_verbs, SIZES),
         "Reading a training fold": [{"seconds": seconds(partial(ecpe_fast.read, fold), 3)}],
     }
 
 
+def by_size(verbs: Callable[[int], dict[str, float]], sizes: tuple[int, ...]) -> list[Row]:
+    times = {f"{size:,} documents": verbs(size) for size in sizes}
+    return [
+        {"verb": f"`{verb}`"} | {size: taken[verb] for size, taken in times.items()}
+        for verb in next(iter(times.values()))
+    ]
+
+
 def _verbs(size: int) -> dict[str, float]:
     workload = Workload(preset="default")
-    documents, path = list(islice(cycle(workload.known), size)), workload.path
+    documents, path = repeated(workload.known, size), workload.path
     model = ecpe_fast.load(path)
     found = list(model.predict_many(documents))
     with tempfile.TemporaryDirectory() as name:
@@ -58,4 +63,4 @@ def _verbs(size: int) -> dict[str, float]:
             "ecpe-fast convert": partial(command, "convert", data, "-o", f"{out}.txt"),
             "ecpe-fast info": partial(command, "info", "--data", data),
         }
-        return {f"`{verb}`": seconds(call) for verb, call in calls.items()}
+        return {verb: seconds(call) for verb, call in calls.items()}
