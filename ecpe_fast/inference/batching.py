@@ -63,9 +63,18 @@ def side_by_side(
     if len(first) < max(threads, 2):  # too few to go round, so the threads share each
         yield from (work(job, Run(threads)) for job in chain(first, sound))
     else:
-        yield from _on_workers(work, chain(first, sound), threads)
+        yield from _on_workers(work, _ending_together(chain(first, sound), threads), threads)
     if faults:
         raise faults[0]
+
+
+def _ending_together(jobs: Iterator[Texts], threads: int) -> Iterator[Texts]:
+    """The batches of a last round that would leave workers idle are cut into parts."""
+    while batches_of_round := list(islice(jobs, threads)):
+        parts = threads // len(batches_of_round)
+        for batch in batches_of_round:
+            size = -(-len(batch) // parts)
+            yield from (batch[start : start + size] for start in range(0, len(batch), size))
 
 
 def _on_workers(
