@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from ecpe_fast.training.settings import Settings
     from ecpe_fast.training.suggestions import suggest
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Clause",
