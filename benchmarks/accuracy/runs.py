@@ -3,6 +3,7 @@
 import json
 import random
 import tempfile
+import time
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
@@ -15,6 +16,7 @@ from ecpe_fast.storage.files import replacing
 from ecpe_fast.training.examples import ordinary_forms
 
 BERT = {"sina": "hf:google-bert/bert-base-chinese", "ecf": "hf:google-bert/bert-base-uncased"}
+BERT["semeval"] = BERT["ecf"]
 
 
 @dataclass(frozen=True)
@@ -22,22 +24,28 @@ class Run:
     model: str = "slsn"
     preset: str = "default"
     vectors: str = "hf"  # or builtin, corpus, distilled
-    corpus: str = "sina"
+    corpus: str = "sina"  # or ecf, semeval
     fold: int = 1
     seed: int = 0
     ensemble: int = 1
     documents: int | None = None  # a random sample of the training documents
     precision: str | None = None
+    without: str = ""  # a setting to turn off
 
     def path(self, folder: Path) -> Path:
-        return folder / ("_".join(map(str, vars(self).values())) + ".json")
+        return folder / ("_".join(map(str, vars(self).values())).removesuffix("_") + ".json")
 
 
 def measure(run: Run, folder: Path) -> None:
     """Train on one thread: runs side by side use a machine better than threads do."""
-    data = ecpe_fast.datasets.load(run.corpus)
-    prefix = f"fold{run.fold}_" if run.corpus == "sina" else ""
-    training, test = data[f"{prefix}train"], data[f"{prefix}test"]
+    data = ecpe_fast.datasets.load("ecf" if run.corpus == "semeval" else run.corpus)
+    if run.corpus == "semeval":
+        training, test = (
+            ecpe_fast.read(data.folder / f"Subtask_1_{part}.json") for part in ("train", "test")
+        )
+    else:
+        prefix = f"fold{run.fold}_" if run.corpus == "sina" else ""
+        training, test = data[f"{prefix}train"], data[f"{prefix}test"]
     if run.documents:
         training = random.Random(run.fold).sample(training, run.documents)
     vectors = BERT[run.corpus] if run.vectors == "hf" else run.vectors
@@ -45,6 +53,7 @@ def measure(run: Run, folder: Path) -> None:
         vectors = distilled_vectors(training, folder / "distilled")
 
     epochs = []  # only watched: nothing is chosen by them
+    started = time.process_time()
     model = ecpe_fast.train(
         training,
         model=run.model,
@@ -59,8 +68,13 @@ def measure(run: Run, folder: Path) -> None:
         after_epoch=(lambda m: epochs.append(m.evaluate(test).pair.f1))
         if run.preset == "paper"
         else None,
+        **({run.without: False} if run.without else {}),
     )
-    scores = model.evaluate(test)
+    seconds = time.process_time() - started
+    predictions = list(model.predict_many(test))
+    scores = ecpe_fast.score(test, predictions)
+    if run.corpus != "sina":  # for `ecpe-fast score` to compare
+        ecpe_fast.write_predictions(predictions, run.path(folder).with_suffix(".jsonl"))
     _, joined, cut = ordinary_forms(test, model.text)
     with tempfile.TemporaryDirectory() as scratch:
         model.save(file := Path(scratch, "model.ecpe"))
@@ -76,6 +90,9 @@ def measure(run: Run, folder: Path) -> None:
         "cut": sum(bool(found.pairs) for found in model.predict_many(cut)) / len(cut),
         "int8": int8.evaluate(test).pair.f1,
         "threshold": model.settings["threshold"],
+        "strict": scores.strict_f1,
+        "proportional": scores.proportional_f1,
+        "seconds": seconds,
         "megabytes": size / 1e6,
     }
     if run.fold == 1:

@@ -71,6 +71,14 @@ TABLES = {
     "phrase": Table(
         [Row("phrase, folds 1-3", folds(Run("phrase"), 3))], ["emotion F1", "category accuracy"]
     ),
+    "conversations": Table(
+        [
+            Row("`ecf`", [Run(corpus="ecf")]),
+            Row("`ecf`, `speakers=False`", [Run(corpus="ecf", without="speakers")]),
+            Row("SemEval", [Run(corpus="semeval")]),
+        ],
+        ["category accuracy", "strict F1", "proportional F1", "CPU seconds"],
+    ),
     "folds": Table(
         [Row(f"fold {fold}", [Run(fold=fold, seed=s) for s in range(3)]) for fold in range(1, 11)],
         ["lowest run", "precision", "recall"],
@@ -113,6 +121,9 @@ _MEANS = {
     "in int8": "int8",
     "as raw text": "raw",
     "as unsegmented JSON": "json",
+    "strict F1": "strict",
+    "proportional F1": "proportional",
+    "CPU seconds": "seconds",
     "file, MB": "megabytes",
 }
 
@@ -124,7 +135,8 @@ def markdown(table: Table, folder: Path) -> str:
         records = [json.loads(run.path(folder).read_bytes()) for run in row.runs]
         f1 = [record[row.only or "pair"] for record in records]
         cells = [_cell(column, row, records) for column in table.columns]
-        lines.append([row.name, f"{fmean(f1):.4f}", f"{stdev(f1):.3f}", *cells])
+        spread = f"{stdev(f1):.3f}" if len(f1) > 1 else ""
+        lines.append([row.name, f"{fmean(f1):.4f}", spread, *cells])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 

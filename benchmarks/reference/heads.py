@@ -8,7 +8,7 @@ from benchmarks.reference.batch import Batch, indices
 from benchmarks.reference.layers import BiLSTM, Dense, Layer, Pooling, Weights
 from benchmarks.reference.phrase import END, INSIDE, NONE, START
 
-CONTEXT_WEIGHT, SPAN_WEIGHT = 0.3, 0.1  # in the loss
+CONTEXT_WEIGHT, SPAN_WEIGHT = 0.5, 0.1  # in the loss
 
 
 class Categoriser(nn.Module):

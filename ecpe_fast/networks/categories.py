@@ -21,7 +21,7 @@ from ecpe_fast.networks.batches import Batch, Labels
 
 _WIDTH = 32
 _DROPOUT = 0.3
-_CONTEXT_WEIGHT = 0.3  # in the loss
+_CONTEXT_WEIGHT = 0.5  # in the loss
 
 
 class Categoriser:

@@ -9,17 +9,32 @@ from ecpe_fast.settings import Values
 from ecpe_fast.text import Span
 from ecpe_fast.text.alignment import word_spans
 
+# Half the turns of a conversation are emotions, which gives a network more to learn from than a
+# news story does. So it needs less dropout, less weight on the emotions, and half the epochs.
+_SLSN_RECIPE = Values(
+    learning_rate=0.005,
+    rate_decay=0.9,
+    word_dropout=0.25,
+    clause_dropout=0.2,
+    positive_weight=1.5,
+    adversarial=0.15,
+)
+
 
 def conversation_settings(model: str, preset: str, documents: Sequence[Document]) -> Values:
-    """What the default preset turns on for these documents. A paper's stays as published."""
+    """What the default preset changes for these documents. A paper's stays as published."""
     if preset != "default":
         return {}
+    is_talk = any(one.unit == "utterance" for one in documents)
     wanted = Values(
         speakers=any(one.speakers for one in documents),
-        category_context=any(one.unit == "utterance" for one in documents),
+        category_context=is_talk,
         cause_spans=any(map(has_cause_spans, documents)),
     )
-    offered = network_class(model).PRESETS[model].get(preset, {})
+    network = network_class(model)
+    offered = network.PRESETS[model].get(preset, {})
+    if is_talk and model == "slsn":
+        return wanted | _SLSN_RECIPE | {"epochs": network.duration(len(documents))["epochs"] // 2}
     return {name: value for name, value in wanted.items() if name in offered}
 
 
