@@ -21,7 +21,7 @@ Array = NDArray[np.float64]
 
 _KINDS = ("pair", "emotion", "cause", "ece")
 _MOST_RESAMPLES = 1_000_000
-_DRAWS_AT_ONCE = 1 << 20
+_NUMBERS_AT_ONCE = 1 << 20
 
 
 class Difference(NamedTuple):
@@ -107,7 +107,7 @@ def compare(
                 own[len(_KINDS) + 2 * names.index(name) :][:2] = of_category
 
     observed = _f1(counts.sum(0))
-    drawn = _f1(_resampled(counts, resamples, np.random.default_rng(seed)))
+    drawn = _resampled(counts, resamples, np.random.default_rng(seed))
     gaps = drawn[:, 0] - drawn[:, 1]
     low, high = np.quantile(gaps, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
     rarer = np.minimum((gaps <= 0).sum(0), (gaps >= 0).sum(0))
@@ -120,14 +120,14 @@ def compare(
 
 
 def _resampled(counts: Array, resamples: int, random: np.random.Generator) -> Array:
-    """[documents, ...] -> [resamples, ...]: the sums over each draw of the documents."""
+    """[documents, ...] -> [resamples, ...]: the F1s of each draw of the documents."""
     size = len(counts)
-    at_once, sums = max(_DRAWS_AT_ONCE // size, 1), []
+    at_once, scores = max(_NUMBERS_AT_ONCE // max(size, counts[0].size), 1), []
     for done in range(0, resamples, at_once):
         draws = random.integers(size, size=(min(at_once, resamples - done), size))
         times = np.array([np.bincount(draw, minlength=size) for draw in draws], np.float64)
-        sums.append(np.tensordot(times, counts, 1))
-    return np.concatenate(sums)
+        scores.append(_f1(np.tensordot(times, counts, 1)))
+    return np.concatenate(scores)
 
 
 def _f1(counts: Array) -> Array:

@@ -85,6 +85,7 @@ class Report:
         self._tally = Tally()
         self._summary: tuple[GroupSummary, list[GroupSummary]] | None = None
         self._shown: list[str] = []
+        self._has_shades = False
         self._sources: dict[int, texts.Source] = {}
         self._characters = self._kept_characters = 0
         self._scores: Scores | None = None
@@ -154,7 +155,7 @@ class Report:
             parts.append(overview.categories(whole, self._sources))
         if self._by:
             parts.append(overview.breakdown(whole, groups, self._by))
-        parts += [texts.legend(with_gold=self._scores is not None), *self._shown]
+        parts += [texts.legend(self._scores is not None, self._has_shades), *self._shown]
         if len(self._shown) < self._tally.texts:
             parts.append(
                 f'<div class="ecpe-quiet">The first {len(self._shown):,} of '
@@ -175,6 +176,7 @@ class Report:
         if len(self._shown) < self._limit and self._characters < _MOST_CHARACTERS:
             self._shown.append(texts.whole(found, name, gold))
             self._characters += len(self._shown[-1])
+            self._has_shades |= found.explanation is not None
 
     def _summarised(self) -> tuple[GroupSummary, list[GroupSummary]]:
         if self._summary is None:

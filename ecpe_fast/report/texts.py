@@ -24,10 +24,12 @@ class Source(NamedTuple):
     text: str | None
 
 
-def legend(with_gold: bool) -> str:
+def legend(with_gold: bool, with_shades: bool) -> str:
     kinds = {"emotion": "emotion", "cause": "cause", "emotion ecpe-cause": "both"}
     kinds |= {"gold": "labelled"} if with_gold else {}
     marks = " ".join(f'<mark class="ecpe-{kind}">{name}</mark>' for kind, name in kinds.items())
+    if with_shades:
+        marks += ' <mark class="ecpe-shade" style="--weight: 0.8">counted most</mark>'
     return f'<h2>The texts <span class="ecpe-legend">{marks}</span></h2>'
 
 

@@ -118,6 +118,8 @@ def test_cue_probabilities(monkeypatch):
 @pytest.mark.parametrize("name", [*MODELS, "phrase"])
 def test_it_changes_no_answer_and_is_absent_unless_asked_for(name):
     model, texts = trained(name), [*TEXTS, "", [], ["", "glad"], "I can't, the dog's <b>glad</b>!"]
+    odd = "a\x1cdog\x85ran\u200bhome\xa0late\u2028glad\ufeffcat\x00key \ud800"
+    texts += [odd, ecpe_fast.Document([odd, "a\nb"], segmented=True)]
     for text, found in zip(texts, model.predict_many(texts, explain=True), strict=True):
         plain, answer = model.predict(text), json.loads(json.dumps(found.to_dict()))
         assert pickle.loads(pickle.dumps(found)) == found == model.predict(text, explain=True)
