@@ -76,7 +76,7 @@ def _questions(notes: Notes, starts: list[int], member: int) -> Iterator[tuple[i
     """Each with the number of its text."""
     attentions = iter(notes.get("question", ()))
     for emotions, causes, clauses, offsets in notes.get("contexts", ()):
-        sides = {side: next(attentions) for side in _SIDES}
+        sides: dict[str, Floats] = {side: next(attentions) for side in _SIDES}
         heads = len(sides["emotion"]) // len(clauses)
         candidates = emotions.tolist(), causes.tolist(), pairwise(offsets.tolist())
         for emotion, cause, (first, last) in zip(*candidates, strict=True):

@@ -138,7 +138,7 @@ class Prediction(_Deferred):
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. As in every file of ours, clause numbers here count from 1."""
-        answer = {
+        answer: dict[str, Any] = {
             "id": self.id,
             "status": self.status,
             "coverage": round(self.coverage, 4),

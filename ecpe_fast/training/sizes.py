@@ -62,10 +62,13 @@ def _word_floats(settings: Values) -> int:
 
 
 def _clause_floats(document: Document, text: TextSettings, settings: Values) -> int:
-    words = sum(map(len, ParsedText(document, text).words))
+    lengths = list(map(len, ParsedText(document, text).words))
+    words = sum(lengths)
     encoders = 1 if settings.get("shared_encoder") else 2
     searched = 2 * settings["radius"] + 1 if "radius" in settings else 0
     rows: int = encoders * words + 2 * (1 + searched) * len(document.clauses)
+    if settings.get("cause_spans"):
+        rows += sum(lengths[cause] for _, cause in document.pairs or ())
     return rows * _lstm_floats(settings) + words * _word_floats(settings)
 
 

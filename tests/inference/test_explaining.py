@@ -27,7 +27,7 @@ MODELS = {
 @cache
 def trained(name):
     if name == "phrase":
-        sizes = {"hidden": 4, "layers": 1, "window": 4, "epochs": 2, "threads": 1}
+        sizes = {"hidden": 4, "layers": 1, "window": 8, "epochs": 2, "threads": 1}
         return ecpe_fast.train(TEST, model="phrase", vectors=VECTORS, **sizes)
     return stories.train(TEST, **MODELS[name])
 
@@ -107,7 +107,7 @@ def test_cue_probabilities(monkeypatch):
     words = list(model.predict_many(["", "home", text], explain=True))[2].explanation.words
     none = np.empty((0, 2), np.int64)
     vectors, lengths = VECTORS.lookup([word.text for word in words]), np.array([len(words)])
-    batch = reference.TokenBatch(vectors, lengths, none, none[:, 0], none, none[:, 0], 4)
+    batch = reference.TokenBatch(vectors, lengths, none, none[:, 0], none, none[:, 0], 8)
     tags = reference.network_for("phrase", model.settings, model.weights).predict(batch)["tags"]
     assert [word.weight for word in words] == near(1 - tags[:, 0])
     assert (words[4].text, words[4].span, words[-1].clause) == ("glad", (16, 20), 1)
