@@ -1,12 +1,13 @@
 """A made-up corpus that a tiny model learns in a moment: a feeling, then "because"."""
 
 import random
+import re
 from functools import cache
 
 import numpy as np
 
 import ecpe_fast
-from ecpe_fast import Document
+from ecpe_fast import Document, SpanLabel
 from ecpe_fast.vectors import WordVectors
 
 FILLER = "the a cat dog ran sat home town rain bus late old red door key lost".split()  # noqa: SIM905
@@ -38,10 +39,28 @@ def stories(count, seed=0):
 TRAINING, TEST = stories(100), stories(40, seed=1)
 
 
+def phrased(documents):
+    """As raw text with span labels: the feeling's own word, and the words after "because"."""
+    written = []
+    for one in documents:
+        text, spans = ", ".join(one.clauses) + ".", []
+        for at, category in one.emotions.items():
+            feeling = re.search(one.clauses[at].split()[-1], text)
+            causes = [why.span(1) for why in re.finditer(r"because ([\w ]+)", text)]
+            spans.append(SpanLabel(feeling.span(), tuple(causes), category))
+        written.append(Document.from_text(text, spans, one.id))
+    return written
+
+
+PHRASED_TRAINING, PHRASED_TEST = phrased(TRAINING), phrased(TEST)
+
+
 def options(model="slsn", epochs=2):
     """For `train`. The sizes and the schedule are given, so that presets may change."""
     common = {"model": model, "vectors": VECTORS, "threads": 1, "hidden": 8, "epochs": epochs}
     common |= {"batch_size": 10, "learning_rate": 0.03, "average": 0.5, "word_dropout": 0.1}
+    if model == "phrase":
+        return common | {"hidden": 12, "window": 8, "state_dropout": 0.1}
     step_two = {
         "pair_epochs": epochs,
         "pair_batch_size": 16,
@@ -58,7 +77,7 @@ def train(documents=TRAINING, **changes):
 @cache
 def trained(model="slsn"):
     """One that has learned the corpus. Tests share it."""
-    return train(**options(model, epochs=12))
+    return train(PHRASED_TRAINING if model == "phrase" else TRAINING, **options(model, epochs=12))
 
 
 def same_weights(one, other):

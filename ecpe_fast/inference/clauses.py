@@ -15,6 +15,7 @@ from ecpe_fast.inference.explaining import explain_clauses
 from ecpe_fast.inference.parsing import ParsedText, speaker_numbers
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.inference.predictor import Decoding, Predictor
+from ecpe_fast.inference.sections import is_long, read_by_sections
 from ecpe_fast.inference.word_table import STATUSES
 from ecpe_fast.layers import Run, softmax
 from ecpe_fast.networks.batches import Batch, States
@@ -26,11 +27,36 @@ class ClausePredictor(Predictor[ClauseNetwork]):
         self, texts: list[str | Document], decoding: Decoding, run: Run
     ) -> list[Prediction]:
         parsed = [ParsedText(text, self.text) for text in texts]
+        reach = self.networks[0].reach
+        if not any(is_long(one.spaced, reach) for one in parsed):
+            return self._read_whole(parsed, decoding, run)
+        return [
+            self._read_long(one, decoding, run)
+            if is_long(one.spaced, reach)
+            else self._read_whole([one], decoding, run)[0]
+            for one in parsed
+        ]
+
+    def _read_long(self, text: ParsedText, decoding: Decoding, run: Run) -> Prediction:
+        def read_section(section: Document) -> Prediction:
+            parsed = ParsedText(section, self.text)
+            return self._read_whole([parsed], decoding, run, trusted=True)[0]
+
+        (coverage,), (status,) = self.table.batch([text.spaced], run)[1:]
+        found = Prediction(text, STATUSES[status], float(coverage))
+        if found.status == "ok":
+            read_by_sections(found, self.networks[0].reach, read_section)
+        return found
+
+    def _read_whole(
+        self, parsed: list[ParsedText], decoding: Decoding, run: Run, trusted: bool = False
+    ) -> list[Prediction]:
+        """`trusted`: they are parts of a text whose status is `ok`."""
         batch, coverages, statuses = self.table.batch([one.spaced for one in parsed], run)
         if any(one.speakers for one in parsed):
             batch.speakers = speaker_numbers([one.speakers for one in parsed], batch.documents)
         found = [
-            Prediction(one, STATUSES[status], coverage)
+            Prediction(one, "ok" if trusted else STATUSES[status], coverage)
             for one, status, coverage in zip(
                 parsed, statuses.tolist(), coverages.tolist(), strict=True
             )

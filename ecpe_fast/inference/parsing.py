@@ -33,7 +33,8 @@ class ParsedText:
         self._spaced: str | None = None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, ParsedText) and self.content == other.content
+        """Labels are not part of it."""
+        return isinstance(other, ParsedText) and (self.id, self.layout) == (other.id, other.layout)
 
     @property
     def id(self) -> str | None:

@@ -11,6 +11,7 @@ from ecpe_fast import _native
 from ecpe_fast.arrays import Floats, Ints, mean_of
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.explaining import explain_tokens
+from ecpe_fast.inference.lazy_list import LazyList
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.inference.predictions import EMOTION_THRESHOLD, Emotion, Pair, Prediction
 from ecpe_fast.inference.predictor import Decoding, Predictor
@@ -24,6 +25,7 @@ from ecpe_fast.text import TextSettings, limits
 SECTION_TOKENS = 8192
 _MARGIN = 128  # beyond the window
 _WINDOW_ROWS_AT_ONCE = 1 << 15  # bounds the memory of a text that is full of cues
+_MANY_CUES = 1 << 17  # a text with more keeps its pairs and emotions as arrays
 
 
 class Found(NamedTuple):
@@ -70,7 +72,10 @@ class PhrasePredictor(Predictor[PhraseNetwork]):
         return predictions
 
     def check(self, text: str | Document) -> None:
-        limits.check_characters(len(text if isinstance(text, str) else text.text))
+        string = text if isinstance(text, str) else text.text
+        if len(string) > limits.TEXT_TOKENS // 4:  # no character is more than a few tokens
+            segmented = not isinstance(text, str) and text.segmented
+            limits.check_tokens(len(self.table.tokens([string], [segmented], Run(1)).spans))
 
     def _find(self, batch: TokenBatch, characters: Ints, floor: float, run: Run) -> Found:
         first = self.networks[0]
@@ -97,6 +102,7 @@ class PhrasePredictor(Predictor[PhraseNetwork]):
 
     def _find_by_sections(self, tokens: Tokens, floor: float, run: Run) -> Found:
         """Where the cuts fall depends on the text alone, and so does the result."""
+        limits.check_tokens(int(np.diff(tokens.offsets).max()))
         margin, parts = self.networks[0].settings["window"] + _MARGIN, []
         for first, last in pairwise(tokens.offsets.tolist()):
             for start in range(first, last, SECTION_TOKENS):
@@ -129,17 +135,47 @@ class _Answers:
     clauses: Ints  # [cues, 2]: of the cue and its cause, if the text is a string
 
     @cached_property
-    def _lists(self) -> tuple[list[int], list[float], list[int], list[Any]]:
+    def _lists(self) -> tuple[list[int], list[float], list[int]]:
         """The arrays as Python values, converted at once since that is far cheaper."""
-        columns = [column.tolist() for column in (*self.found[1:], self.clauses)]
-        rows = list(zip(*columns, strict=True))
-        return self.statuses.tolist(), self.coverages.tolist(), self.firsts.tolist(), rows
+        return self.statuses.tolist(), self.coverages.tolist(), self.firsts.tolist()
+
+    @cached_property
+    def _every_row(self) -> list[Any] | None:
+        return self._rows(slice(None)) if len(self.clauses) <= _MANY_CUES else None
+
+    def _rows(self, which: slice | Ints) -> list[Any]:
+        columns = [column[which].tolist() for column in (*self.found[1:], self.clauses)]
+        return list(zip(*columns, strict=True))
 
     def of_text(self, index: int, result: Prediction) -> None:
-        statuses, coverages, firsts, rows = self._lists
+        statuses, coverages, firsts = self._lists
         source = ParsedText(self.texts[index], self.text_settings, any_length=True)
-        status, pairs, emotions = STATUSES[statuses[index]], [], []
-        for row in rows[firsts[index] : firsts[index + 1]] if status == "ok" else ():
+        status, first = STATUSES[statuses[index]], firsts[index]
+        last = firsts[index + 1] if status == "ok" else first
+        if last - first > _MANY_CUES:
+            pairs, emotions, causes = self._lazily(source, first, last)
+        else:
+            every = self._every_row
+            rows = self._rows(slice(first, last)) if every is None else every[first:last]
+            pairs, emotions = self._objects(source, rows)
+            causes = sorted({pair.cause for pair in pairs}) if pairs else []
+        Prediction.__init__(result, source, status, coverages[index], pairs, emotions, causes)
+
+    def _lazily(self, source: ParsedText, first: int, last: int) -> tuple[Any, Any, list[int]]:
+        def listed(chosen: Any, kind: int) -> LazyList[Any]:
+            rows = first + chosen.nonzero()[0]
+            return LazyList(rows, lambda some: list(self._objects(source, self._rows(some))[kind]))
+
+        scores = self.found.scores[first:last, 0].astype(float)
+        is_pair = scores * self.found.cause_scores[first:last] > self.threshold
+        pairs, emotions = listed(is_pair, 0), listed(is_pair | (scores > EMOTION_THRESHOLD), 1)
+        if isinstance(source.content, str):
+            return pairs, emotions, np.unique(self.clauses[first:last, 1][is_pair]).tolist()
+        return pairs, emotions, sorted({pair.cause for pair in pairs})
+
+    def _objects(self, source: ParsedText, rows: list[Any]) -> tuple[list[Pair], list[Emotion]]:
+        pairs, emotions = [], []
+        for row in rows:
             (start, end), (first, last), category, (score, share), cause_score, (at, cause_at) = row
             text, cue, cause = source.text, (start, end), (first, last)
             if not isinstance(source.content, str):
@@ -151,5 +187,4 @@ class _Answers:
                 pairs.append(Pair(at, cause_at, words, why, pair_score, name, cue, cause, share))
             if is_pair or score > EMOTION_THRESHOLD:
                 emotions.append(Emotion(at, words, score, name, cue, share))
-        causes = sorted({pair.cause for pair in pairs}) if pairs else []
-        Prediction.__init__(result, source, status, coverages[index], pairs, emotions, causes)
+        return pairs, emotions

@@ -23,16 +23,19 @@ Coverages = NDArray[np.float64]  # [texts]: the share of its words that were met
 
 TABLE_BYTES = 128 << 20
 _MOST_WORDS = 1 << 16
-# With more words than this outside the table, each part of a long text computes only its own.
-_MOST_OVERFLOW = 1 << 13
+# If the rows of the words outside the table would take more, each layer computes those it needs.
+_OVERFLOW_BYTES = 32 << 20
 _PATIENCE = 16  # a full table is stale after missing this many times its size
 
 
 class Overflow:
     """A batch's words that found no room in the table. Their ids count on from `first_id`."""
 
-    def __init__(self, words: list[str], vectors: WordVectors, first_id: int) -> None:
+    def __init__(
+        self, words: list[str], vectors: WordVectors, first_id: int, row_bytes: int
+    ) -> None:
         self._words, self._vectors, self._first_id = words, vectors, first_id
+        self._is_kept = len(words) * row_bytes <= _OVERFLOW_BYTES
         self._looked_up: Floats | None = None
         self._rows: dict[Dense, Floats] = {}
 
@@ -40,7 +43,7 @@ class Overflow:
         """The layer's rows for them, and the ids to read those by."""
         if not self._words:
             return None, ids
-        if len(self._words) > _MOST_OVERFLOW:
+        if not self._is_kept:
             return self._only_those_needed(layer, ids, run)
         if self._looked_up is None:
             self._looked_up = self._vectors.lookup(self._words, run.threads)
@@ -100,7 +103,7 @@ class WordTable:
 
     def __init__(self, vectors: WordVectors, seen: Iterable[str], layers: Sequence[Dense]) -> None:
         self._vectors = vectors
-        row_bytes = 4 * sum(layer.outputs for layer in layers)
+        self._row_bytes = row_bytes = 4 * sum(layer.outputs for layer in layers)
         self._capacity = size = min(TABLE_BYTES // row_bytes, _MOST_WORDS)
         self._rows = {
             layer: aligned_zeros(size * layer.outputs).reshape(size, layer.outputs)
@@ -145,5 +148,6 @@ class WordTable:
             if may_add:
                 self._adding.release()
         self._overflowed += len(new) - len(kept)
-        words = WordsInTable(self._rows, Overflow(new[room:], self._vectors, self._capacity), ids)
+        overflow = Overflow(new[room:], self._vectors, self._capacity, self._row_bytes)
+        words = WordsInTable(self._rows, overflow, ids)
         return Tokens(words, offsets, layout, coverages, statuses)

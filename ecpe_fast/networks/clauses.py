@@ -43,6 +43,7 @@ class Evidence:
 
 
 class ClauseNetwork(Network):
+    reach: int = 0  # the most clauses from an emotion to a cause that it finds
     categoriser: Categoriser | None = None
     span_finder: SpanFinder | None = None
 

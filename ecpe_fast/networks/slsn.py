@@ -122,7 +122,7 @@ class SLSN(ClauseNetwork):
     DECODINGS = ("E", "C", "I", "U", "mean")
 
     def __init__(self, model: str, settings: SLSNSettings, categories: int) -> None:
-        self.settings = settings
+        self.settings, self.reach = settings, settings["radius"]
         parameters, hidden = Parameters(PYTORCH), settings["hidden"]
         self.encoders = Encoders(parameters, settings, one_mask=False)
         self.emotion_classifier = ClauseClassifier(parameters, "emotion", 2 * hidden, hidden)

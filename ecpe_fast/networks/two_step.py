@@ -69,7 +69,9 @@ TWO_STEP_PAPER = PAPER | Values(
 )
 WEIGHTED = Values(positive_weight=3, non_pair_weight=2.5)
 
-_CANDIDATES_AT_ONCE = 256  # bounds prediction's memory
+_CANDIDATES_AT_ONCE, _CONTEXT_AT_ONCE = 256, 1 << 15  # they bound prediction's memory
+# A document has about this many candidates at most, but an emotion keeps its nearest few.
+_MANY_CANDIDATES, _NEAREST = 4096, 8
 
 
 class Distances:
@@ -139,6 +141,13 @@ class StepOne:
         start, end = batch.bounds(emotions)
         first = causes.searchsorted(np.maximum(start, emotions - reach))
         last = causes.searchsorted(np.minimum(end, emotions + reach + 1))
+        if (last - first).sum() > _MANY_CANDIDATES:
+            _, document, count = np.unique(start, return_inverse=True, return_counts=True)
+            is_crowded = np.bincount(document, last - first)[document] > _MANY_CANDIDATES
+            share = np.maximum(_MANY_CANDIDATES // count[document], _NEAREST)
+            share = np.where(is_crowded, np.minimum(share, last - first), last - first)
+            first = (causes.searchsorted(emotions) - share // 2).clip(first, last - share)
+            last = first + share
         return emotions.repeat(last - first), causes[expand(first, last)[0]]
 
 
@@ -155,6 +164,7 @@ class TwoStepNetwork(ClauseNetwork):
 
     def join_steps(self, one: StepOne, two: Parameters, word_layer: Dense, categories: int) -> None:
         self.step_one, settings = one, one.settings
+        self.reach = settings["reach"]
         self.word_layers = [*one.encoders.word_layers, word_layer]
         schedule = Schedule(
             settings["pair_epochs"], settings["pair_batch_size"], settings["pair_learning_rate"]
@@ -187,11 +197,11 @@ class TwoStepNetwork(ClauseNetwork):
         emotion, cause, h = self.step_one(batch, run)
         is_emotion, is_cause = emotion.positive, cause.positive
         emotions, causes = self.step_one.candidates(batch, emotion, cause)
-        reach = min(self.step_one.settings["reach"], int(np.diff(batch.documents).max()))
+        reach = min(self.reach, int(np.diff(batch.documents).max()))
         pairs, proposed = np.zeros((2, len(is_emotion), 2 * reach + 1), np.float32)
         if len(emotions):
-            starts = range(0, len(emotions), _CANDIDATES_AT_ONCE)
-            parts = (slice(start, start + _CANDIDATES_AT_ONCE) for start in starts)
+            at_once = min(_CANDIDATES_AT_ONCE, _CONTEXT_AT_ONCE // (2 * reach + 1))
+            parts = (slice(start, start + at_once) for start in range(0, len(emotions), at_once))
             judged = [self.step_two(batch, emotions[part], causes[part], run) for part in parts]
             scores = softmax(np.concatenate(judged), run)[:, 1]
             if decoding == "joint":

@@ -37,7 +37,7 @@ def check_each(documents: Sequence[Document], check: Callable[[Document], object
 def check_limits(text: TextSettings, by_tokens: bool, document: Document) -> None:
     """The limits of prediction, which also hold for validation and unlabelled documents."""
     if by_tokens:
-        limits.check_characters(len(document.text))
+        limits.check_tokens(len(tokenize(document.text, document.segmented)[0]))
     else:
         _ = ParsedText(document, text).spaced
 

@@ -3,7 +3,17 @@ import json
 import pytest
 
 import ecpe_fast
-from ecpe_fast import Document, Emotion, InputError, Pair, Prediction, Score, Scores, score
+from ecpe_fast import (
+    Document,
+    Emotion,
+    InputError,
+    Pair,
+    Prediction,
+    Score,
+    Scores,
+    SpanLabel,
+    score,
+)
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import TextSettings
 
@@ -55,6 +65,38 @@ def test_clause_scores_come_from_the_classifiers_not_the_pairs():
 )
 def test_either_part_of_a_category_is_right(guess, right):
     assert score(GOLD[:1], [Document(CLAUSES, [], {1: guess})]).category_accuracy == right
+
+
+def test_a_worked_example_of_phrases():
+    def text(*labels):
+        return Document.from_text("x" * 100, [SpanLabel(*label) for label in labels])
+
+    gold = [
+        text(((0, 5), [(10, 20), (30, 60)], "anger"), ((70, 75), [(80, 90)], "joy")),
+        text(((0, 5), [], "fear"), ((50, 55), [(60, 70)], "fear")),
+        text(),
+        text(),
+    ]
+    found = [
+        text(
+            ((4, 9), [(30, 40)], "anger"),  # touches its cue; Dice is exactly 1/2
+            ((0, 2), [(10, 20)], "anger"),  # that cue has been found already
+            ((70, 75), [(87, 90), (80, 90)], "anger"),  # Dice is 6/13, and only the first counts
+        ),
+        text(((0, 5), [], "fear"), ((55, 58), [(60, 70)], "fear")),  # the second only adjoins
+        text(((0, 5), [], "joy")),
+        text(),
+    ]
+    scores = score(gold, found)
+    assert (scores.pair, scores.emotion) == (Score(1, 4, 3), Score(3, 6, 4))
+    assert (scores.category_accuracy, scores.polarity_flipped) == (2 / 3, 1 / 3)
+    assert scores.false_alarms == 1 / 2
+    assert {name: (of.pair, of.emotion) for name, of in scores.by_category.items()} == {
+        "anger": (Score(1, 3, 1), Score(1, 3, 1)),
+        "fear": (Score(0, 1, 1), Score(1, 2, 2)),
+        "joy": (Score(0, 0, 1), Score(0, 1, 1)),
+    }
+    assert Scores.from_dict(json.loads(json.dumps(scores.to_dict()))) == scores
 
 
 def test_gold_scores_one_and_nothing_scores_zero(tmp_path):

@@ -29,14 +29,14 @@ def test_hit_miss_overflow_and_renewal_agree(kind, precision, tmp_path, monkeypa
 
     for room in (0, 3000, 40_000):
         monkeypatch.setattr(word_table, "TABLE_BYTES", room)
-        monkeypatch.setattr(word_table, "_MOST_OVERFLOW", room // 10)
+        monkeypatch.setattr(word_table, "_OVERFLOW_BYTES", 100 * room)
         model = reloaded(trained(kind), tmp_path, precision)
         assert list(model.predict_many(DOCUMENTS, threshold=0)) == missed
-        first = model._table
+        first = model._predictor._table
         assert first._overflowed
         assert sum(rows.nbytes for rows in first._rows.values()) <= room
         assert one_by_one(model) == missed
-        assert (model._table is not first) == (room < 40_000)
+        assert (model._predictor._table is not first) == (room < 40_000)
 
 
 def test_threads_share_a_table_that_keeps_going_stale(tmp_path, monkeypatch):
@@ -49,7 +49,7 @@ def test_threads_share_a_table_that_keeps_going_stale(tmp_path, monkeypatch):
 def test_a_table_that_another_thread_is_adding_to_is_not_waited_for(tmp_path):
     model = reloaded(trained(), tmp_path)
     model.predict("cat")
-    with model._table._adding:
+    with model._predictor._table._adding:
         assert one_by_one(model) == one_by_one(trained())
 
 
@@ -57,7 +57,7 @@ def test_a_table_that_another_thread_is_adding_to_is_not_waited_for(tmp_path):
 def test_raw_texts_give_the_rows_of_their_tokens_on_any_thread(room, monkeypatch):
     monkeypatch.setattr(word_table, "TABLE_BYTES", room)
     model, run = trained(), Run(1)
-    layer = model._networks[0].word_layers[0]
+    layer = model._predictor.networks[0].word_layers[0]
     table = word_table.WordTable(model.vectors, model.vocabulary, [layer])
 
     def check(document):

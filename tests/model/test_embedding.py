@@ -119,6 +119,22 @@ assert not changed, changed
 """)
 
 
+def test_the_phrase_model_imports_only_what_prediction_needs(program):
+    source = """
+import sys
+before = set(sys.modules)
+import ecpe_fast
+model = ecpe_fast.load("model.ecpe")
+assert model.predict("The cat glad, because rain. 我很高兴").to_dict()
+names = sys.modules.keys() - before
+assert {name.split(".")[0] for name in names} - sys.stdlib_module_names == {"ecpe_fast", "numpy"}
+unneeded = '''training cli formats report export datasets kernels analysis.scoring analysis.themes
+    networks.slsn networks.two_step vectors.sources vectors.hub vectors.corpus'''.split()
+assert not (extra := names & {f"ecpe_fast.{name}" for name in unneeded}), extra
+"""
+    program(source, "phrase")
+
+
 @pytest.mark.parametrize("kind", ["slsn", "dqan"])
 def test_loading_and_predicting_import_numpy_alone(program, kind):
     source = f"""
