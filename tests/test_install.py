@@ -87,7 +87,7 @@ def test_the_sdist_holds_nothing_stray(sdist):
     folders = {path.parts[1] for path in paths if len(path.parts) > 2}
     assert folders == {
         *("ecpe_fast", "bindings", "cpp"),
-        *("benchmarks", "docs", "examples", "scripts", "tests"),
+        *("benchmarks", "builtin", "docs", "examples", "scripts", "tests"),
     }
     assert [path for path in paths if path.suffix in (".so", ".pyc")] == []
 
@@ -97,7 +97,8 @@ def test_the_wheel_holds_the_package_its_types_and_its_data(wheel):
         names = set(archive.namelist())
     info = f"ecpe_fast-{ecpe_fast.__version__}.dist-info"
     assert {name.split("/")[0] for name in names} == {"ecpe_fast", info}
-    data = ["py.typed", "_native.pyi", "sample/en.jsonl", "sample/zh.jsonl", "report/style.css"]
+    data = ["py.typed", "_native.pyi", "builtin.ecpe", "sample/en.jsonl", "sample/zh.jsonl"]
+    data += ["markup/style.css", "report/style.css"]
     assert names >= {f"{info}/licenses/LICENSE", *(f"ecpe_fast/{name}" for name in data)}
     assert sum(name.endswith(".so") for name in names) == 1
 
@@ -127,6 +128,16 @@ def word_piece_vectors(folder):
     table = np.random.default_rng(0).standard_normal((len(tokens), 16), np.float32)
     save_file({"word_embeddings.weight": table}, folder / "model.safetensors")
     return f"hf:{folder}"
+
+
+def test_the_built_in_model_needs_only_numpy(wheel, tmp_path):
+    app = Environment(tmp_path / "app")
+    app.install("--no-deps", wheel, "numpy")
+    for text in TEXTS.values():
+        code = f"import ecpe_fast; print(ecpe_fast.load('builtin').predict({text!r}).pairs)"
+        expected = ecpe_fast.load("builtin").predict(text).pairs
+        assert [pair.category for pair in expected] == ["anger"]
+        assert run(app.python, "-c", code, cwd=tmp_path) == f"{expected}\n"
 
 
 def test_the_smallest_install_predicts_as_the_full_one_does(wheel, tmp_path):

@@ -64,8 +64,10 @@ TABLES = {
         ["lowest run", "joined by ten", "cut with a pair", "category accuracy", "file, MB"],
     ),
     "builtin-vectors": Table(
-        [Row("all the labels", folds(Run(vectors="builtin")))]
-        + [Row("100 documents, folds 1-5", folds(Run(vectors="builtin", documents=100), 5))],
+        [
+            Row("all the labels", folds(Run(vectors="builtin"))),
+            Row("100 documents, folds 1-5", folds(Run(vectors="builtin", documents=100), 5)),
+        ],
         ["lowest run", "joined by ten", "cut with a pair", "in int8", "file, MB"],
     ),
     "phrase": Table(

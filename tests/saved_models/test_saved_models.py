@@ -1,6 +1,7 @@
 """Files from each format version must open with the same predictions in every later release.
 
-They were trained on the bundled sample. Never make them again: add a folder for a new version.
+They were trained on the bundled sample, or on the tests' made-up conversations. Never make them
+again: add a folder for a new version.
 """
 
 import json
@@ -28,10 +29,12 @@ def test_a_saved_model_predicts_as_it_did(path, saved_again, tmp_path):
     assert (model.name, len(model.history)) == (path.stem, expected["epochs"])
     assert any(one["pairs"] for one in expected["texts"])
     for one in expected["texts"]:
-        found = [
-            [p.emotion, p.cause, p.category, p.score] for p in model.predict(one["text"]).pairs
-        ]
+        text = one.get("text") or ecpe_fast.Document(unit="utterance", **one["conversation"])
+        pairs = model.predict(text).pairs
+        found = [[p.emotion, p.cause, p.category, p.score] for p in pairs]
         assert found == [[*pair, pytest.approx(score, abs=1e-4)] for *pair, score in one["pairs"]]
+        if "words" in one:
+            assert [[p.emotion_text, p.cause_text] for p in pairs] == one["words"]
 
 
 def test_version_1_gets_the_settings_that_it_ran_by():
