@@ -40,11 +40,10 @@ def read(corpus: Path) -> Data:
         data.training += ecpe_fast.read(_FOLDER / "written" / f"{language}.jsonl")
 
         pool = {one["id"]: one["text"] for one in _records(corpus / language / "pool.jsonl")}
-        for path in _FOLDER.glob(f"labels/{language}.jsonl"):
-            data.training += [
-                Document.from_text(pool.pop(one["id"]), one["emotions"], one["id"])
-                for one in _records(path)
-            ]
+        data.training += [
+            Document.from_text(pool.pop(one["id"]), one["emotions"], one["id"])
+            for one in _records(_FOLDER / "labels" / f"{language}.jsonl")
+        ]
         data.unlabelled += pool.values()
     return data
 

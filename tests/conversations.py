@@ -31,4 +31,4 @@ def conversations(count, seed=0):
 @cache
 def trained():
     plain = {"joined": 0, "emotion_free": 0, "adversarial": 0, "threshold": 0.4, "held_out": 0}
-    return stories.train(conversations(120), epochs=14, **plain)
+    return stories.train(conversations(120), epochs=14, ensemble=1, **plain)

@@ -59,7 +59,6 @@ TABLES = {
             Row("SLSN, `hf:`, 3 seeds", folds(Run(), seeds=3)),
             Row("SLSN, distilled, `ensemble=4`", folds(Run(vectors="distilled", ensemble=4))),
             Row("DQAN, `hf:`", folds(Run("dqan"))),
-            Row("SLSN on `ecf`, `hf:`, 3 seeds", folds(Run(corpus="ecf"), 1, seeds=3)),
         ],
         ["lowest run", "joined by ten", "cut with a pair", "category accuracy", "file, MB"],
     ),
@@ -75,11 +74,11 @@ TABLES = {
     ),
     "conversations": Table(
         [
-            Row("`ecf`", [Run(corpus="ecf")]),
-            Row("`ecf`, `speakers=False`", [Run(corpus="ecf", without="speakers")]),
-            Row("SemEval", [Run(corpus="semeval")]),
+            Row("`ecf`", folds(Run(corpus="ecf"), 1, seeds=3)),
+            Row("`ecf`, `speakers=False`", folds(Run(corpus="ecf", without="speakers"), 1, 3)),
+            Row("SemEval", folds(Run(corpus="semeval"), 1, seeds=3)),
         ],
-        ["category accuracy", "strict F1", "proportional F1", "CPU seconds"],
+        ["category accuracy", "cut with a pair", "strict F1", "proportional F1", "CPU seconds"],
     ),
     "folds": Table(
         [Row(f"fold {fold}", [Run(fold=fold, seed=s) for s in range(3)]) for fold in range(1, 11)],

@@ -25,7 +25,7 @@ def network_for(
         )
     if model == "slsn":
         same = named("radius", "anchored", "alpha", "beta", "word_dropout", "clause_dropout")
-        return SLSN(weights, eta=settings["positive_weight"], **same)
+        return SLSN(weights, eta=settings["positive_weight"], **same, **named("teacher_forcing"))
     if stage == 1:
         return StepOne(
             weights,

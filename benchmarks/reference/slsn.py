@@ -28,6 +28,7 @@ class SLSN(ClauseNetwork):
         beta: float = 0.8,
         eta: float = 5.0,
         gate: float = 0.5,
+        teacher_forcing: bool = False,
         word_dropout: float = 0.0,
         clause_dropout: float = 0.0,
     ) -> None:
@@ -36,7 +37,7 @@ class SLSN(ClauseNetwork):
         self.partner = each_side(Dense, weights, "partner")
         self.speaker = each_side(SameSpeaker, weights, "speaker") if self.earlier_turns else None
         self.offsets = torch.arange(-radius, radius + 1)[:, None]
-        self.anchored = anchored
+        self.anchored, self.teacher_forcing = anchored, teacher_forcing
         self.alpha, self.beta, self.eta, self.gate = alpha, beta, eta, gate
         self.word_dropout, self.clause_dropout = word_dropout, clause_dropout
 
@@ -51,6 +52,8 @@ class SLSN(ClauseNetwork):
         for side, other in (SIDES, SIDES[::-1]):
             logits = self.label[side](states[side])
             anchors = (logits.softmax(1, self.dtype)[:, 1] > self.gate).nonzero()[:, 0]
+            if self.training and self.teacher_forcing:
+                anchors = batch.labels(side).nonzero()[:, 0]
             places = anchors + self.offsets  # [2k+1, anchors]
             inside = (places >= clauses.start[anchors]) & (places < clauses.stop[anchors])
             window = F.embedding(places * inside, states[other])

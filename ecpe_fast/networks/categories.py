@@ -5,6 +5,8 @@ models as they are. But a turn such as "What?" says little alone, so in a conver
 network is also taught to tell the category from its state, which has seen the turns around it.
 """
 
+from dataclasses import replace
+
 from ecpe_fast.arrays import Floats, Ints, mean_of
 from ecpe_fast.layers import (
     AttentionPooling,
@@ -26,9 +28,15 @@ _CONTEXT_WEIGHT = 0.5  # in the loss
 
 class Categoriser:
     def __init__(
-        self, parameters: Parameters, dimension: int, categories: int, state_width: int = 0
+        self,
+        parameters: Parameters,
+        dimension: int,
+        categories: int,
+        state_width: int,
+        speakers: bool,
     ) -> None:
-        """Without a `state_width` it sees no context."""
+        """With a `state_width` of 0 it sees no context."""
+        self.speakers = speakers
         self.word_layer = Dense(parameters, "categories.words", dimension, _WIDTH)
         self.pool = AttentionPooling(parameters, "categories.pool", _WIDTH)
         self.label = Dense(parameters, "categories.label", _WIDTH, categories)
@@ -56,7 +64,8 @@ class Categoriser:
         opinions = [self.label(self.pool(projected, offsets, run), run)]
         if self.context:
             # A speaker's mood lasts, so their own last and next turns say more than the others'.
-            mood = take_sum([(states, turns[clauses]) for turns in batch.own_turns()], run)
+            own_turns = (batch if self.speakers else replace(batch, speakers=None)).own_turns()
+            mood = take_sum([(states, turns[clauses]) for turns in own_turns], run)
             x = concatenate([take([(states, clauses)], run), mood], run)
             opinions.append(self.context(x, run))
         return opinions

@@ -59,7 +59,9 @@ class ClauseNetwork(Network):
             return
         state_width = 2 * settings["hidden"] if settings["category_context"] else 0
         parameters = self.stages[0].parameters
-        self.categoriser = Categoriser(parameters, settings["dimension"], categories, state_width)
+        self.categoriser = Categoriser(
+            parameters, settings["dimension"], categories, state_width, settings["speakers"]
+        )
         self.word_layers = [*self.word_layers, self.categoriser.word_layer]
 
     def category_loss(self, batch: Batch, h: States, labels: Labels, run: Run) -> float:

@@ -44,12 +44,15 @@ class SLSNSettings(ClauseSettings, total=False):
     ]
     alpha: Annotated[float, About("SLSN: the emotion subnetwork's share of the loss")]
     beta: Annotated[float, About("SLSN: the clause labels' share of a subnetwork's loss")]
+    teacher_forcing: Annotated[
+        bool, About("SLSN: in training, search around the labelled clauses, not the predicted ones")
+    ]
     cause_spans: Annotated[
         bool, About("SLSN, conversations: find the cause's words within its turn", predicts=True)
     ]
 
 
-_BOTH = Values(alpha=0.6, positive_weight=5, cause_spans=False)
+_BOTH = Values(alpha=0.6, positive_weight=5, teacher_forcing=False, cause_spans=False)
 _DEFAULT = Values(radius=4, anchored=True, beta=0.5, candidate_threshold=0.2, decoding="mean")
 _PAPER = Values(
     radius=2,
@@ -83,9 +86,9 @@ class LocalSearcher:
             self.speaker = SameSpeaker(parameters, f"{name}.speaker", 2 * hidden)
 
     def __call__(
-        self, own: Classified, other: Classified, gate: float, batch: Batch, run: Run
+        self, own: Classified, other: Classified, anchors: Ints, batch: Batch, run: Run
     ) -> Search:
-        anchors, size = own.above(gate), 2 * self.radius + 1
+        size = 2 * self.radius + 1
         if not (len(anchors) or run.tape):  # most texts have no emotion
             return Search(anchors[:, None], anchors.reshape(0, size), own.logits[:0])
         q, places = self.window(
@@ -135,13 +138,15 @@ class SLSN(ClauseNetwork):
         self.stages = [Stage(parameters, self.loss)]
         self.add_categoriser(settings, categories)
 
-    def forward(self, batch: Batch, run: Run, gate: float) -> Outputs:
-        """A clause is an anchor if its probability passes `gate`."""
+    def forward(self, batch: Batch, run: Run, gate: float, gold: Labels | None = None) -> Outputs:
+        """A clause is an anchor if its probability passes `gate`, or, given `gold`, by its label."""
         s_e, s_c, r = self.encoders(batch, run)
         emotion = self.emotion_classifier(s_e, batch.documents, run)
         cause = self.cause_classifier(s_c, batch.documents, run)
-        local_causes = self.cause_searcher(emotion, cause, gate, batch, run)
-        local_emotions = self.emotion_searcher(cause, emotion, gate, batch, run)
+        emotions = gold.emotion.nonzero()[0] if gold else emotion.above(gate)
+        causes = gold.cause.nonzero()[0] if gold else cause.above(gate)
+        local_causes = self.cause_searcher(emotion, cause, emotions, batch, run)
+        local_emotions = self.emotion_searcher(cause, emotion, causes, batch, run)
         states = States(r, emotion.states, cause.states)
         return Outputs(emotion, cause, local_causes, local_emotions, states)
 
@@ -149,7 +154,8 @@ class SLSN(ClauseNetwork):
         """α (β L_e + (1-β) L_lc) + (1-α) (β L_c + (1-β) L_le), and our own two heads' losses."""
         a, b = self.settings["alpha"], self.settings["beta"]
         eta = (1, self.settings["positive_weight"])
-        e, c, lc, le, h = self.forward(batch, run, gate=0.5)
+        gold = labels if self.settings["teacher_forcing"] else None
+        e, c, lc, le, h = self.forward(batch, run, 0.5, gold)
         are_causes = labels.are_pairs(lc.anchors, lc.places).ravel()
         are_emotions = labels.are_pairs(le.places, le.anchors).ravel()
         return (

@@ -13,6 +13,7 @@ from ecpe_fast.training.settings import descriptions, settings_for
 # The share of the preset's learning rates grows with the labels, since a few are soon overfitted.
 _MIN_RATE_SHARE, _MAX_RATE_SHARE, _DOCUMENTS_FOR_FULL_RATE = 0.02, 0.5, 4000
 _EPOCHS, _MIN_UPDATES = 5, 30
+_CALIBRATION = "positive_weight", "teacher_forcing"  # a change would shift every score
 
 
 def continued_settings(start: Contents, overrides: Mapping[str, Any], documents: int) -> Values:
@@ -20,6 +21,7 @@ def continued_settings(start: Contents, overrides: Mapping[str, Any], documents:
     preset, known = settings_for(start.name, start.preset, {}, documents), descriptions()
     own = {name: value for name, value in start.settings.items() if name in known}
     gentle = {name: value for name, value in own.items() if known[name][1].predicts}
+    gentle |= {name: own[name] for name in _CALIBRATION if name in own}
     del gentle["threshold"]
     share = min(max(documents / _DOCUMENTS_FOR_FULL_RATE, _MIN_RATE_SHARE), _MAX_RATE_SHARE)
     gentle |= {n: share * value for n, value in preset.items() if n.endswith("learning_rate")}

@@ -11,7 +11,12 @@ from ecpe_fast.text.alignment import word_spans
 
 # Half the turns of a conversation are emotions, which gives a network more to learn from than a
 # news story does. So it needs less dropout, less weight on the emotions, and half the epochs.
+# With so many true anchors, the searchers need no predicted ones to learn from. An ensemble is
+# worth its cost, since the labels are noisy and one network's answers vary much with the seed.
 _SLSN_RECIPE = Values(
+    ensemble=3,
+    batch_size=8,
+    teacher_forcing=True,
     learning_rate=0.005,
     rate_decay=0.9,
     word_dropout=0.25,

@@ -20,14 +20,15 @@ UNTUNED = 0.35
 
 _CHOICES = np.arange(5, 96) / 100
 _NEARLY_BEST = 0.04
-# Below the middle, since true pairs score lower in new text than in text like the training data.
-_ALONG_PLATEAU = 0.4
+# A clause model's lies below the middle, since true pairs score lower in new text than in text like
+# the training data. The phrase model's low scores are mostly invented emotions, so its lies above.
+_ALONG_PLATEAU, _ALONG_PHRASES_PLATEAU = 0.4, 0.6
 _PARTS = 5
 
 
 def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
     """By pair F1."""
-    return _best(_counts(model, validation))
+    return _best(model, _counts(model, validation))
 
 
 def cross_fitted_scores(model: Model, validation: Sequence[Document]) -> Scores:
@@ -40,19 +41,20 @@ def cross_fitted_scores(model: Model, validation: Sequence[Document]) -> Scores:
     counts = [_counts(model, part) for part in parts]
     every = np.sum(counts, 0)
     predictions = (
-        model.predict_many(part, threshold=_best(every - own))
+        model.predict_many(part, threshold=_best(model, every - own))
         for part, own in zip(parts, counts, strict=True)
     )
     return score(chain(*parts), chain.from_iterable(predictions))
 
 
-def _best(counts: Ints) -> float:
+def _best(model: Model, counts: Ints) -> float:
     correct, predicted, gold = counts
     if not correct.any():
         return UNTUNED
     f1 = 2 * correct / (predicted + gold)
     # The curve is flat and noisy, so a place on its plateau is a surer choice than its peak.
-    return round(float(np.quantile(_CHOICES[f1 >= f1.max() - _NEARLY_BEST], _ALONG_PLATEAU)), 2)
+    along = _ALONG_PHRASES_PLATEAU if model.name == "phrase" else _ALONG_PLATEAU
+    return round(float(np.quantile(_CHOICES[f1 >= f1.max() - _NEARLY_BEST], along)), 2)
 
 
 def _counts(model: Model, validation: Sequence[Document]) -> Ints:
@@ -67,7 +69,11 @@ def _counts(model: Model, validation: Sequence[Document]) -> Ints:
         plain += filter(is_long, validation)  # joined, they might pass a limit
         documents = plain + joined + cut
         # Or else, where a document has many pairs, they would outvote the text that has none.
-        weights = [1] * len(plain + joined) + [_pairs_a_document(plain)] * len(cut)
+        # Conversations need no such help, as half their turns have no emotion.
+        is_talk = any(one.unit == "utterance" for one in validation)
+        weights = [1] * len(plain + joined) + [1 if is_talk else _pairs_a_document(plain)] * len(
+            cut
+        )
     predictions = model.predict_many(documents, threshold=_CHOICES[0])
     judged = [
         (chance, is_right, weight)

@@ -50,6 +50,7 @@ CASES = {
     "slsn-one-clause-documents": Case("slsn", documents=(1,) * 9),
     "slsn-no-emotion": Case("slsn", silent=("emotion",)),
     "slsn-no-anchor": Case("slsn", silent=("emotion", "cause")),
+    "slsn-teacher-forcing": Case("slsn", {"anchored": True, "teacher_forcing": True}),
     "slsn-categories": Case("slsn", categories=CATEGORIES),
     "slsn-conversation": Case("slsn", CONVERSATION | {"cause_spans": True}, categories=CATEGORIES),
     "slsn-anchored-speakers": Case(

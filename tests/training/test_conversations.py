@@ -20,6 +20,16 @@ def test_speakers_context_and_spans_are_learned_unasked(tmp_path):
     assert model.evaluate([replace(one, speakers=None) for one in TEST]).pair.f1 < 0.8
 
 
+def test_with_speakers_off_they_change_no_answer():
+    model = stories.train(TEST, epochs=1, speakers=False)
+    named, unnamed = (
+        [found.pairs for found in model.predict_many(some, threshold=0)]
+        for some in (TEST, [replace(one, speakers=None) for one in TEST])
+    )
+    assert any(named)
+    assert named == unnamed
+
+
 def test_only_who_is_the_same_matters_and_not_names_or_the_batch():
     names = {"Ann": "Bo", "Bo": "Cy"}
     for one, found in zip(TEST, trained().predict_many(TEST), strict=True):
