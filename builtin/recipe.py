@@ -9,7 +9,8 @@ from builtin.data import Data
 from ecpe_fast import Document, Model
 from ecpe_fast.vectors import WordVectors
 
-_EPOCHS = 24
+# It has several times a user's labels, and underfits them at the preset's dropout and decay.
+_SETTINGS = {"epochs": 28, "word_dropout": 0.2, "weight_decay": 0.05}
 _MARK = re.compile(r"[,.!?;，。！？；]")
 _UNPUNCTUATED_SHARE = 0.15
 
@@ -20,8 +21,8 @@ def train(data: Data, vectors: WordVectors) -> Model:
         vectors=vectors,
         unlabelled=data.unlabelled,  # so that their words are familiar
         validation=data.validation,
-        epochs=_EPOCHS,
         progress=True,
+        **_SETTINGS,
     )
     # Only words that the vectors list stay familiar, so no handle, address or number is shipped.
     listed = {*vectors.words, *vectors.pieces.names, *vectors.aliases}

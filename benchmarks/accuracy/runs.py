@@ -27,7 +27,7 @@ class Run:
     corpus: str = "sina"  # or ecf, semeval
     fold: int = 1
     seed: int = 0
-    ensemble: int = 1
+    ensemble: int = 1  # 1 leaves it to the preset
     documents: int | None = None  # a random sample of the training documents
     precision: str | None = None
     without: str = ""  # a setting to turn off
@@ -61,13 +61,13 @@ def measure(run: Run, folder: Path) -> None:
         vectors=vectors,
         validation=data["dev"] if run.corpus == "ecf" else None,
         seed=run.seed,
-        ensemble=run.ensemble,
         precision=run.precision,
         threads=1,
         progress=False,
         after_epoch=(lambda m: epochs.append(m.evaluate(test).pair.f1))
         if run.preset == "paper"
         else None,
+        **({"ensemble": run.ensemble} if run.ensemble > 1 else {}),
         **({run.without: False} if run.without else {}),
     )
     seconds = time.process_time() - started

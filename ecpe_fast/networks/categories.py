@@ -21,8 +21,8 @@ from ecpe_fast.layers import (
 )
 from ecpe_fast.networks.batches import Batch, Labels
 
-_WIDTH = 32
-_DROPOUT = 0.3
+# (width, dropout). A conversation has many more emotions to learn from than a news story.
+_PLAIN, _IN_CONVERSATION = (32, 0.3), (96, 0.15)
 _CONTEXT_WEIGHT = 0.5  # in the loss
 
 
@@ -37,9 +37,10 @@ class Categoriser:
     ) -> None:
         """With a `state_width` of 0 it sees no context."""
         self.speakers = speakers
-        self.word_layer = Dense(parameters, "categories.words", dimension, _WIDTH)
-        self.pool = AttentionPooling(parameters, "categories.pool", _WIDTH)
-        self.label = Dense(parameters, "categories.label", _WIDTH, categories)
+        width, self.dropout = _IN_CONVERSATION if state_width else _PLAIN
+        self.word_layer = Dense(parameters, "categories.words", dimension, width)
+        self.pool = AttentionPooling(parameters, "categories.pool", width)
+        self.label = Dense(parameters, "categories.label", width, categories)
         self.context = None
         if state_width:
             self.context = Dense(parameters, "categories.context", 2 * state_width, categories)
@@ -60,7 +61,7 @@ class Categoriser:
         """The logits by the clause's words, and then by its context."""
         # Adversarial noise is aimed at the main network alone.
         words, offsets = batch.words.detached().take(batch.clauses, clauses)
-        projected = gather(words.dropped(_DROPOUT, run).through(self.word_layer, run), run)
+        projected = gather(words.dropped(self.dropout, run).through(self.word_layer, run), run)
         opinions = [self.label(self.pool(projected, offsets, run), run)]
         if self.context:
             # A speaker's mood lasts, so their own last and next turns say more than the others'.
