@@ -30,6 +30,20 @@ def first_prediction(path: str, precision: str, *clauses: str) -> tuple[float, f
     return time.time(), megabytes("VmHWM")
 
 
+def first_answer(text: str) -> tuple[float, float]:
+    """The same for the built-in model on raw text."""
+    _ = ecpe_fast.load("builtin").predict(text).pairs
+    return time.time(), megabytes("VmHWM")
+
+
+def long_text(path: str, sentence: str, copies: str) -> tuple[float, float]:
+    """The seconds to predict one text, and the peak memory."""
+    model, text = ecpe_fast.load(path), sentence * int(copies)
+    start = time.perf_counter()
+    _ = model.predict(text).pairs
+    return time.perf_counter() - start, megabytes("VmHWM")
+
+
 def stream(path: str, count: str) -> list[tuple[int, float, float, float]]:
     """(documents so far, seconds, memory, peak memory) at each tenth of a stream."""
     model, corpus, total = ecpe_fast.load(path), ecpe_fast.datasets.load("sina")["all"], int(count)
@@ -50,5 +64,6 @@ def stream(path: str, count: str) -> list[tuple[int, float, float, float]]:
 
 
 if __name__ == "__main__":
-    probes = {probe.__name__: probe for probe in (ceiling, train_fold, first_prediction, stream)}
+    every = ceiling, train_fold, first_prediction, first_answer, long_text, stream
+    probes = {probe.__name__: probe for probe in every}
     print(json.dumps(probes[sys.argv[1]](*sys.argv[2:])))

@@ -139,7 +139,7 @@ class SLSN(ClauseNetwork):
         self.add_categoriser(settings, categories)
 
     def forward(self, batch: Batch, run: Run, gate: float, gold: Labels | None = None) -> Outputs:
-        """A clause is an anchor if its probability passes `gate`, or, given `gold`, by its label."""
+        """The anchors are the clauses whose probability passes `gate`, or those of `gold`."""
         s_e, s_c, r = self.encoders(batch, run)
         emotion = self.emotion_classifier(s_e, batch.documents, run)
         cause = self.cause_classifier(s_c, batch.documents, run)
