@@ -57,6 +57,12 @@ def test_like_causes_meet_among_many_others():
     assert sorted(theme.examples) == sorted(FLIGHTS[0])
 
 
+def test_the_thing_under_review_is_no_reason_for_joy():
+    found = themes(angry(["this dress"] * 6 + ["the pockets"] * 2, "joy") + angry(["this fee"] * 6))
+    assert [theme.name for theme in found] == ["fee", "pockets"]
+    assert found.ungrouped["joy"] == 6
+
+
 def test_categories_are_apart_and_the_largest_theme_is_first():
     found = themes(angry(["the soup"] * 2, "joy") + angry(["it didn't work"] * 3 + ["the soup"]))
     assert [(one.name, one.category, one.count) for one in found] == [

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ecpe_fast.analysis.themes.phrases import Phrases, Words
-from ecpe_fast.analysis.themes.word_lists import VAGUE_WORDS
 from ecpe_fast.arrays import Floats
 
 _SAMPLE, _CANDIDATES, _KEYS = 5000, 1200, 400
@@ -38,10 +37,10 @@ class Cluster(NamedTuple):
     members: dict[Words, float]
 
 
-def clusters(counts: Mapping[Words, int], phrases: Phrases) -> list[Cluster]:
-    """For causes with how often each occurs. Their order makes no difference."""
-    causes = sorted(filterfalse(VAGUE_WORDS.issuperset, counts))
-    keys = causes if len(causes) <= _FEW else _keys(_sample(causes, counts), phrases)
+def clusters(counts: Mapping[Words, int], phrases: Phrases, vague: frozenset[str]) -> list[Cluster]:
+    """For causes with how often each occurs, in any order. `vague` words alone make no cluster."""
+    causes = sorted(filterfalse(vague.issuperset, counts))
+    keys = causes if len(causes) <= _FEW else _keys(_sample(causes, counts), phrases, vague)
     if not keys:
         return []
     cut = float(np.interp(len(causes), list(_MERGES), list(_MERGES.values())))
@@ -67,11 +66,11 @@ def _sample(causes: list[Words], counts: Mapping[Words, int]) -> Counter[Words]:
     return Counter(map(causes.__getitem__, places.tolist()))
 
 
-def _keys(sample: Counter[Words], phrases: Phrases) -> list[Words]:
+def _keys(sample: Counter[Words], phrases: Phrases, vague: frozenset[str]) -> list[Words]:
     counts: Counter[Words] = Counter()
     for cause, count in sample.items():
         pairs = pairwise(word for word in cause if not phrases.is_light(word))
-        words = [(word,) for word in cause if word not in VAGUE_WORDS]
+        words = [(word,) for word in cause if word not in vague]
         for key in {*words, *(tuple(sorted(pair)) for pair in pairs if pair[0] != pair[1])}:
             counts[key] += count
     fewest = max(3, _PAIR_SHARE * sample.total())

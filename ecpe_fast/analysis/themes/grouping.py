@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from ecpe_fast.analysis.themes.clustering import Cluster, clusters
 from ecpe_fast.analysis.themes.naming import examples_of, name_of
 from ecpe_fast.analysis.themes.phrases import LONGEST_CAUSE, Phrases
+from ecpe_fast.analysis.themes.word_lists import VAGUE_WORDS
 from ecpe_fast.categories import NEGATIVE
 from ecpe_fast.errors import InputError
 from ecpe_fast.inference.predictions import Prediction, predictions_in
@@ -102,7 +103,9 @@ def grouped(causes: Sequence[Cause], model: HasVectors | None = None) -> Themes:
 def _themes_among(causes: list[Cause], phrases: Phrases) -> Iterator[Theme]:
     """They are of one category."""
     words = [phrases.words[cause.text] for cause in causes]
-    found = clusters(Counter(words), phrases)
+    # "I love this dress" gives no reason, whereas "I hate this delay" does.
+    vague = VAGUE_WORDS | phrases.subjects if causes[0].category == "joy" else VAGUE_WORDS
+    found = clusters(Counter(words), phrases, vague)
     number_of = {member: at for at, cluster in enumerate(found) for member in cluster.members}
     members = defaultdict(list)
     for cause, number in zip(causes, map(number_of.get, words), strict=True):
