@@ -36,7 +36,7 @@ def models(folder: Path) -> Table:
         yield [name, *_cells(model.evaluate(folder / "dev.jsonl"))]
 
 
-def teaching(folder: Path, draws: int = 2) -> Table:
+def teaching(folder: Path, draws: int = 5) -> Table:
     """Pair F1 after training on some dev texts, on those that no row trains on."""
     yield ["labels", "built-in", "going on from it", "seconds", "from nothing"]
     start, dev = ecpe_fast.load("builtin"), ecpe_fast.read(folder / "dev.jsonl")

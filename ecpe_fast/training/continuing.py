@@ -25,6 +25,8 @@ def continued_settings(start: Contents, overrides: Mapping[str, Any], documents:
     del gentle["threshold"]
     share = min(max(documents / _DOCUMENTS_FOR_FULL_RATE, _MIN_RATE_SHARE), _MAX_RATE_SHARE)
     gentle |= {n: share * value for n, value in preset.items() if n.endswith("learning_rate")}
+    if start.name == "phrase":  # dropout's noise would outweigh what a few labels teach
+        gentle |= {n: share / _MAX_RATE_SHARE * v for n, v in preset.items() if "dropout" in n}
     epochs = math.ceil(_MIN_UPDATES / math.ceil(documents / preset["batch_size"]))
     gentle |= {
         "epochs": max(epochs, _EPOCHS),

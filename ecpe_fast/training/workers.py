@@ -34,12 +34,13 @@ def run_all(jobs: Sequence[Callable[[int], Result]], threads: int, in_turn: bool
     at_once = 1 if in_turn else min(len(jobs), threads, MAX_AT_ONCE)
     if at_once == 1:
         return [job(threads) for job in jobs]
-    stop = threading.Event()
+    stop, submitted = threading.Event(), threading.Event()
     stops = (*_worker.stops, stop)
 
     def start_worker() -> None:
         cpu.unbind_thread()
         _worker.stops = stops
+        submitted.wait()  # Ctrl-C in `submit` can leave a thread that the pool will not wait for
 
     pool = ThreadPoolExecutor(at_once, "ecpe_fast", start_worker)
     try:
@@ -47,6 +48,7 @@ def run_all(jobs: Sequence[Callable[[int], Result]], threads: int, in_turn: bool
         for first in range(0, len(jobs), at_once):
             together = jobs[first : first + at_once]  # the last few share all the threads
             futures += [pool.submit(job, threads // len(together)) for job in together]
+        submitted.set()
         pending = set(futures)
         while pending:  # in short waits, which Ctrl-C can end on every system
             done, pending = wait(pending, 0.2, FIRST_EXCEPTION)
@@ -55,4 +57,6 @@ def run_all(jobs: Sequence[Callable[[int], Result]], threads: int, in_turn: bool
         return [future.result() for future in futures]
     finally:
         stop.set()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        submitted.set()
+        pool.shutdown()

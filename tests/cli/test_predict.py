@@ -129,10 +129,10 @@ def test_a_terminal_gets_no_control_characters_in_any_form(cli, model_path, monk
 
 def test_memory_is_flat(cli, model_path):
     peaks = []
-    for count in (2000, 6000):
+    for count in (4000, 12_000):  # each fills several batches
         Path("in.txt").write_text(f"{ANGRY}\n" * count)
         tracemalloc.start()
-        cli("predict", model_path, "in.txt", "-o", "out.jsonl")
+        cli("predict", model_path, "in.txt", "-o", "out.jsonl", "--threads", 1)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 500_000

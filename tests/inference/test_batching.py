@@ -9,6 +9,11 @@ from ecpe_fast import InputError
 from ecpe_fast.inference.batching import batches, side_by_side
 
 
+def numbered(count):
+    """Batches of one text each."""
+    return [[number] for number in range(count)]
+
+
 def echo(job, run):
     return job, run.threads
 
@@ -17,17 +22,17 @@ def test_results_keep_their_order_when_later_batches_finish_first():
     second_is_done = threading.Event()
 
     def work(job, run):
-        assert job or second_is_done.wait(60)
+        assert job[0] or second_is_done.wait(60)
         second_is_done.set()
         return job
 
-    assert list(side_by_side(work, iter(range(50)), 3)) == list(range(50))
+    assert list(side_by_side(work, iter(numbered(50)), 3)) == numbered(50)
 
 
 @pytest.mark.parametrize(("jobs", "threads", "share"), [(0, 2, 0), (2, 3, 3), (3, 3, 1), (5, 1, 1)])
 def test_few_batches_share_the_threads_and_many_take_one_each(jobs, threads, share):
-    found = list(side_by_side(echo, iter(range(jobs)), threads))
-    assert found == [(job, share) for job in range(jobs)]
+    found = list(side_by_side(echo, iter(numbered(jobs)), threads))
+    assert found == [(job, share) for job in numbered(jobs)]
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -35,20 +40,20 @@ def test_few_batches_share_the_threads_and_many_take_one_each(jobs, threads, sha
 @pytest.mark.parametrize("in_reading", [False, True])
 def test_a_fault_comes_after_the_results_before_it(threads, sound, in_reading):
     def checked(job, run=None):
-        if job == sound:
+        if job == [sound]:
             raise InputError("faulty")
         return job
 
-    found = side_by_side(checked, map(checked if in_reading else int, range(40)), threads)
-    assert list(itertools.islice(found, sound)) == list(range(sound))
+    found = side_by_side(checked, map(checked if in_reading else list, numbered(40)), threads)
+    assert list(itertools.islice(found, sound)) == numbered(sound)
     with pytest.raises(InputError, match="faulty"):
         next(found)
 
 
 def test_an_abandoned_iterator_has_read_little_ahead_and_leaves_no_thread():
     before, source = set(threading.enumerate()), itertools.count()
-    found = side_by_side(echo, source, 3)
-    assert next(found) == (0, 1)
+    found = side_by_side(echo, ([number] for number in source), 3)
+    assert next(found) == ([0], 1)
     workers = set(threading.enumerate()) - before
     del found
     for worker in workers:

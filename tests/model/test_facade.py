@@ -187,7 +187,7 @@ class TestLongInput:
         assert len(large.clauses) == 10_000
         assert (998, 999) in ends(small)
         assert (9998, 9999) in ends(large)
-        assert large_peak < 15 * small_peak
+        assert large_peak < 20 * small_peak  # linear, with the cost of cutting it into sections
 
     def test_the_last_of_five_thousand_words_counts(self, kind):
         # Barely trained, so that no score has saturated, and with every clause a candidate.

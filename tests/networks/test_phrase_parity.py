@@ -89,7 +89,7 @@ def test_loss_and_every_gradient_in_bf16(size):
 
 def test_ten_updates_of_the_default_recipe():
     case, losses = Case("small"), []
-    s = case.settings
+    s = case.settings | {"rate_decay": 0}  # the peer's rate is constant
     optimiser = Optimiser(case.stage.parameters, s["learning_rate"], s, 10)
     for _ in range(10):
         losses.append(case.backward(s["adversarial"])["loss"])
