@@ -55,19 +55,13 @@ TABLES = {
     ),
     "default": Table(
         [
+            Row("SLSN, built-in vectors (the default)", folds(Run(vectors="builtin"))),
             Row("SLSN, corpus vectors", folds(Run(vectors="corpus"))),
             Row("SLSN, `hf:`, 3 seeds", folds(Run(), seeds=3)),
             Row("SLSN, distilled, `ensemble=4`", folds(Run(vectors="distilled", ensemble=4))),
             Row("DQAN, `hf:`", folds(Run("dqan"))),
         ],
         ["lowest run", "joined by ten", "cut with a pair", "category accuracy", "file, MB"],
-    ),
-    "builtin-vectors": Table(
-        [
-            Row("all the labels", folds(Run(vectors="builtin"))),
-            Row("100 documents, folds 1-5", folds(Run(vectors="builtin", documents=100), 5)),
-        ],
-        ["lowest run", "joined by ten", "cut with a pair", "in int8", "file, MB"],
     ),
     "phrase": Table(
         [Row("phrase, folds 1-3", folds(Run("phrase"), 3))], ["emotion F1", "category accuracy"]
@@ -87,13 +81,13 @@ TABLES = {
     "labels": Table(
         [
             Row(f"{count:,} documents, {vectors}", folds(Run(vectors=vectors, documents=count), 5))
-            for vectors in ("corpus", "hf")
-            for count in (100, 300, 1000)
+            for vectors in ("builtin", "corpus", "hf")
+            for count in ((100,) if vectors == "builtin" else (100, 300, 1000))
         ]
     ),
     "raw-text": Table(
         [
-            Row("`sina` fold 1", folds(Run(), 1, seeds=3)),
+            Row("`sina` fold 1", folds(Run(vectors="builtin"), 1)),
             Row("`ecf`", folds(Run(corpus="ecf"), 1, seeds=3)),
         ],
         ["as raw text", "as unsegmented JSON"],
