@@ -135,14 +135,19 @@ VectorIndex vector_index(handle pieces, handle words, const py::dict& aliases, s
 py::tuple rows_of(const VectorIndex& index, const py::list& strings, handle cut_into_chunks) {
   const WordList words = words_of(strings);
   std::vector<Index> rows, offsets{0};
+  run_unlocked(8 * words.size(), [&] {
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      if (!index.add_rows(words[at], rows)) {
+        const py::gil_scoped_acquire locked;  // few words need Python's Unicode tables
+        const WordList chunks = words_of(cut_into_chunks(string_of(words[at])));
+        for (std::size_t i = 0; i < chunks.size(); ++i) index.add_pieces(chunks[i], rows);
+      }
+      offsets.push_back(rows.size());
+    }
+  });
   py::list unknown;
   for (std::size_t at = 0; at < words.size(); ++at) {
-    if (!index.add_rows(words[at], rows)) {
-      const WordList chunks = words_of(cut_into_chunks(string_of(words[at])));
-      for (std::size_t i = 0; i < chunks.size(); ++i) index.add_pieces(chunks[i], rows);
-    }
-    if (static_cast<Index>(rows.size()) == offsets.back()) unknown.append(at);
-    offsets.push_back(rows.size());
+    if (offsets[at] == offsets[at + 1]) unknown.append(at);
   }
   return py::make_tuple(array_owning<Index>(std::move(rows)),
                         array_owning<Index>(std::move(offsets)), unknown);

@@ -36,9 +36,21 @@ inline void dropout(Lookup x, float rate, std::uint64_t key, Out y, int threads)
 // y[r] = the sum over the picks of table[ids[r]]. An id of -1 adds nothing.
 inline void sum_rows(const Lookup* picks, Index count, Out y, int threads) {
   parallel_each(threads, y.rows, count * y.cols, [&](Index row) {
-    set_zero(y[row], y.cols);
-    for (Index i = 0; i < count; ++i) {
-      if (picks[i].ids[row] >= 0) add_scaled(y[row], picks[i][row], 1, y.cols);
+    constexpr Index kAtOnce = 4;  // rows summed in one pass over y's
+    float* to = y[row];
+    for (Index first = 0; first < count; first += kAtOnce) {
+      const float* from[kAtOnce + 1];
+      Index found = 0;
+      if (first > 0) from[found++] = to;
+      for (Index i = first; i < min(first + kAtOnce, count); ++i) {
+        if (picks[i].ids[row] >= 0) from[found++] = picks[i][row];
+      }
+      each_vector(
+          y.cols, ECPE_STEP(col, lanes) {
+            Vec sum{};
+            for (Index i = 0; i < found; ++i) sum += load(from[i] + col, lanes);
+            store(to + col, sum, lanes);
+          });
     }
   });
 }

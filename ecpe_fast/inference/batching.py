@@ -13,17 +13,18 @@ from ecpe_fast.layers import Run
 Texts = list[str | Document]
 Result = TypeVar("Result")
 
-_BATCH_SIZE = 60_000  # in ASCII characters: about 14,000 words
 _TEXT_COST = 16  # so that a batch of empty texts ends too
 
 
-def batches(texts: Iterable[Text], check: Callable[[str | Document], None]) -> Iterator[Texts]:
-    """A faulty text raises after the batch of the texts before it.
+def batches(
+    texts: Iterable[Text], characters: int, check: Callable[[str | Document], None]
+) -> Iterator[Texts]:
+    """Of about this many ASCII characters. A faulty text raises after those before it.
 
     Only a text that fills a batch can be past a limit, so only those go through `check`.
     """
     batch: Texts = []
-    room = _BATCH_SIZE
+    room = characters
     try:
         for given in texts:
             text = given if isinstance(given, str) else content_of(given)
@@ -31,13 +32,13 @@ def batches(texts: Iterable[Text], check: Callable[[str | Document], None]) -> I
                 size = len(text) if text.isascii() else 2 * len(text)
             else:
                 size = sum(map(len, text.clauses)) + len(text.clauses)
-            if size >= _BATCH_SIZE:
+            if size >= characters:
                 check(text)
             batch.append(text)
             room -= size + _TEXT_COST
             if room <= 0:
                 yield batch
-                batch, room = [], _BATCH_SIZE
+                batch, room = [], characters
     except Exception:
         if batch:
             yield batch

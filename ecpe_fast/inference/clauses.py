@@ -23,6 +23,8 @@ from ecpe_fast.networks.clauses import ClauseNetwork, Evidence
 
 
 class ClausePredictor(Predictor[ClauseNetwork]):
+    BATCH_CHARACTERS = 60_000  # enough documents to fill the tiles of their own LSTMs
+
     def __call__(
         self, texts: list[str | Document], decoding: Decoding, run: Run
     ) -> list[Prediction]:
@@ -130,18 +132,15 @@ def _decode(
     for row in rows:
         document, at = emotions[row]
         score = evidence.emotion.item(row)
-        (text, spans), (name, share) = document.source.layout, category[row]
-        document.emotions.append(
-            Emotion(at, text[slice(*spans[at])], score, name, spans[at], share)
-        )
+        (text, span), (name, share) = document.source.clause(at), category[row]
+        document.emotions.append(Emotion(at, text, score, name, span, share))
     for document, at, _, _, _ in above(evidence.cause, EMOTION_THRESHOLD):
         document.causes.append(at)
     reach = evidence.pairs.shape[1] // 2
     for document, at, row, column, score in pairs:
-        (text, spans), (name, share) = document.source.layout, category[row]
-        cause = at + column - reach
-        texts = text[slice(*spans[at])], text[slice(*spans[cause])]
-        document.pairs.append(Pair(at, cause, *texts, score, name, spans[at], spans[cause], share))
+        cause, (name, share) = at + column - reach, category[row]
+        (text, span), (why, why_span) = document.source.clause(at), document.source.clause(cause)
+        document.pairs.append(Pair(at, cause, text, why, score, name, span, why_span, share))
     if evidence.candidates is not None:
         for document in found:
             document.candidates = []

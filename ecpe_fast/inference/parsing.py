@@ -1,6 +1,7 @@
 """A text on its way into a model."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def content_of(text: Text) -> str | Document:
 class ParsedText:
     """A string, a list of clauses or a `Document`, cut up by a model's rules when first asked."""
 
-    __slots__ = ("_any_length", "_layout", "_settings", "_spaced", "content")
+    __slots__ = ("_any_length", "_layout", "_settings", "_spaced", "_starts", "content")
 
     def __init__(self, text: Text, settings: TextSettings, any_length: bool = False) -> None:
         """`any_length` lifts the limit on clauses, which only a clause network needs."""
@@ -31,6 +32,7 @@ class ParsedText:
         self._settings, self._any_length = settings, any_length
         self._layout: Layout | None = None
         self._spaced: str | None = None
+        self._starts: list[int] | None = None
 
     def __eq__(self, other: object) -> bool:
         """Labels are not part of it."""
@@ -80,6 +82,16 @@ class ParsedText:
     def words(self) -> list[list[str]]:
         """Of each clause."""
         return words_in(self.spaced)
+
+    def clause(self, at: int) -> tuple[str, Span]:
+        """One clause and its span. For a list of clauses that costs far less than `layout`."""
+        given = self.content
+        if isinstance(given, str) or given.raw:
+            text, spans = self.layout
+            return text[slice(*spans[at])], spans[at]
+        if self._starts is None:
+            self._starts = list(accumulate(map(len, given.clauses), initial=0))
+        return given.clauses[at], (self._starts[at] + at, self._starts[at + 1] + at)
 
     def word_spans(self, clause: int, words: list[str]) -> list[Span]:
         """Where that clause's `words` stand in the text."""

@@ -40,6 +40,8 @@ class Found(NamedTuple):
 
 
 class PhrasePredictor(Predictor[PhraseNetwork]):
+    BATCH_CHARACTERS = 14_000  # few enough that each layer's states stay in cache
+
     def __call__(
         self, texts: list[str | Document], decoding: Decoding, run: Run
     ) -> list[Prediction]:

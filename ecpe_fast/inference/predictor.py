@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, NamedTuple, TypedDict, TypeVar
+from typing import Annotated, ClassVar, Generic, NamedTuple, TypedDict, TypeVar
 
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.predictions import Prediction
@@ -33,6 +33,8 @@ class Decoding(NamedTuple):
 @dataclass
 class Predictor(ABC, Generic[Kind]):
     """`networks` are an ensemble's members. Any number of threads may call it at once."""
+
+    BATCH_CHARACTERS: ClassVar[int]  # in bulk
 
     networks: Sequence[Kind]
     categories: list[str]

@@ -89,7 +89,7 @@ class Model:
         explain: bool = False,
     ) -> Iterator[Prediction]:
         """`predict` for each text, in order, streamed in batches. The results are the same."""
-        jobs = batches(many_texts(texts), self._predictor.check)
+        jobs = batches(many_texts(texts), self._predictor.BATCH_CHARACTERS, self._predictor.check)
         chosen = self._decoding(decoding, threshold, explain)
         return chain.from_iterable(
             side_by_side(lambda batch, run: self._predictor(batch, chosen, run), jobs, self.threads)

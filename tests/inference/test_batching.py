@@ -67,14 +67,14 @@ def test_a_text_past_a_limit_raises_after_the_batch_before_it():
     def check(text):
         raise InputError("too long")
 
-    found = batches(["a", "b", "c" * 100_000, "d"], check)
+    found = batches(["a", "b", "c" * 100_000, "d"], 60_000, check)
     assert next(found) == ["a", "b"]
     with pytest.raises(InputError, match="too long"):
         next(found)
 
 
 def test_endless_empty_texts_still_fill_batches():
-    assert 1 < len(next(batches(itertools.repeat(""), print))) < 10_000
+    assert 1 < len(next(batches(itertools.repeat(""), 60_000, print))) < 10_000
 
 
 def test_the_last_round_is_shared_among_the_workers_in_order():
