@@ -29,7 +29,12 @@ from ecpe_fast.training.reach import fitted_reach
 from ecpe_fast.training.settings import Settings, TrainingSettings, settings_for
 from ecpe_fast.training.setup import model_for, set_up
 from ecpe_fast.training.sizes import is_long
-from ecpe_fast.training.threshold import UNTUNED, choose_threshold, cross_fitted_scores
+from ecpe_fast.training.threshold import (
+    UNTUNED,
+    carried_threshold,
+    choose_threshold,
+    cross_fitted_scores,
+)
 from ecpe_fast.training.workers import run_all
 from ecpe_fast.vectors import VectorSource
 
@@ -116,8 +121,6 @@ def train(
             data = TrainingData(given, validation, share, seed, name, start)
             if start:
                 chosen = continued_settings(start, settings, len(data.training))
-                if len(data.validation) < _ENOUGH_FOR_A_NEW_THRESHOLD:
-                    chosen.setdefault("threshold", start.settings["threshold"])
             else:
                 suited = conversation_settings(model, preset, data.training)
                 chosen = settings_for(model, preset, suited | settings, len(data.training))
@@ -128,7 +131,7 @@ def train(
                 model, preset, chosen, data, unlabelled, source, start, seed
             )
             shown.start(data, extra)
-            training = _Training(blank, corpus, data, threads)
+            training = _Training(blank, corpus, data, start, threads)
             starts = start.members if start else [{}] * chosen["ensemble"]
             jobs = [
                 partial(training.add_member, number, weights, seed, precision, shown, after_epoch)
@@ -146,9 +149,18 @@ def train(
 class _Training:
     """The state of one call to `train`. Its members may be added from several threads."""
 
-    def __init__(self, blank: Contents, corpus: Corpus, data: TrainingData, threads: int) -> None:
+    def __init__(
+        self,
+        blank: Contents,
+        corpus: Corpus,
+        data: TrainingData,
+        start: Contents | None,
+        threads: int,
+    ) -> None:
         self._blank, self._corpus, self._threads = blank, corpus, threads
         self._validation, self._fingerprints = data.validation, data.fingerprints
+        self._documents, self._start = data.training, start
+        self._untuned = start.settings["threshold"] if start else UNTUNED
         self._history: list[Epoch] = []
         self._members: dict[int, Weights] = {}  # the finished ones, by number
         self.best: Weights = {}  # the best epoch so far, in case of Ctrl-C
@@ -173,7 +185,7 @@ class _Training:
         ):
             scores = None
             if weights:
-                current = self._model([weights], settings.get("threshold", UNTUNED), threads)
+                current = self._model([weights], settings.get("threshold", self._untuned), threads)
                 scores = current.evaluate(self._validation) if self._validation else None
                 with self._choosing:
                     if (f1 := scores.pair.f1 if scores else 0.0) >= self._best_f1:
@@ -192,6 +204,10 @@ class _Training:
         threshold, validation = self._blank.settings.get("threshold"), self._validation
         model = self._model(members, UNTUNED if threshold is None else threshold, self._threads)
         scores = None
+        if self._start and threshold is None and len(validation) < _ENOUGH_FOR_A_NEW_THRESHOLD:
+            before = Model(self._start, threads=self._threads)
+            threshold = carried = carried_threshold(before, model, self._documents)
+            model = self._model(members, carried, self._threads)
         if validation and threshold is None:
             scores = cross_fitted_scores(model, validation)
             model = self._model(members, choose_threshold(model, validation), self._threads)

@@ -24,11 +24,28 @@ _NEARLY_BEST = 0.04
 # the training data. The phrase model's low scores are mostly invented emotions, so its lies above.
 _ALONG_PLATEAU, _ALONG_PHRASES_PLATEAU = 0.4, 0.6
 _PARTS = 5
+_COMPARED_DOCUMENTS, _LOWEST_SHARE = 1000, 0.7
 
 
 def choose_threshold(model: Model, validation: Sequence[Document]) -> float:
     """By pair F1."""
     return _best(model, _counts(model, validation))
+
+
+def carried_threshold(before: Model, after: Model, documents: Sequence[Document]) -> float:
+    """For a model that went on from another, with too few documents to choose a threshold on.
+
+    Labels that are poorer in emotions than the first model's lower all the scores, and the old
+    threshold would then lose true pairs. So it falls as they did. No label is read.
+    """
+    sample = documents[:_COMPARED_DOCUMENTS]
+    old, new = (
+        sum(p.score for found in model.predict_many(sample, threshold=0.02) for p in found.pairs)
+        for model in (before, after)
+    )
+    share = min(max(new / old, _LOWEST_SHARE), 1) if old else 1
+    threshold: float = before.settings["threshold"]
+    return min(round(share * threshold, 3), threshold)
 
 
 def cross_fitted_scores(model: Model, validation: Sequence[Document]) -> Scores:

@@ -40,7 +40,7 @@ def test_a_few_labels_add_a_category_and_words_and_wreck_nothing(kind):
     model = ecpe_fast.train(form(awed(stories(10, seed=3))), init=start, threads=1, **short)
     assert model.categories == [*start.categories, "awe"]
     assert model.vocabulary >= start.vocabulary | {"zebra"}
-    assert model.settings["threshold"] == start.settings["threshold"]
+    assert 0.7 <= model.settings["threshold"] / start.settings["threshold"] <= 1
     assert model.evaluate(form(TEST)).pair.f1 > 0.85
     assert not same_weights(model, start)
     assert all((weight == before[name]).all() for name, weight in start.weights.items())

@@ -1,7 +1,12 @@
 from ecpe_fast import Document, Pair, Prediction, Score
 from ecpe_fast.inference.parsing import ParsedText
 from ecpe_fast.text import TextSettings
-from ecpe_fast.training.threshold import UNTUNED, choose_threshold, cross_fitted_scores
+from ecpe_fast.training.threshold import (
+    UNTUNED,
+    carried_threshold,
+    choose_threshold,
+    cross_fitted_scores,
+)
 from tests.stories import TEST, train
 
 
@@ -52,3 +57,19 @@ def test_training_chooses_on_validation_data_unless_told():
     assert model.held_out == cross_fitted_scores(model, TEST)
     assert train(validation=TEST, threshold=0.123).settings["threshold"] == 0.123
     assert train(held_out=0).settings["threshold"] == UNTUNED
+
+
+def test_a_carried_threshold_falls_with_the_scores_within_bounds():
+    class Scaled(Reader):
+        def __init__(self, share):
+            self.share, self.settings = share, {"threshold": 0.5}
+
+        def predict_many(self, documents, threshold):
+            for found in super().predict_many(documents, threshold):
+                found.pairs = [pair._replace(score=self.share * pair.score) for pair in found.pairs]
+                yield found
+
+    documents = [Document(["60", "30"])]
+    carried = [carried_threshold(Scaled(1), Scaled(share), documents) for share in (1.2, 0.8, 0.1)]
+    assert carried == [0.5, 0.4, 0.35]
+    assert carried_threshold(Scaled(0), Scaled(1), documents) == 0.5
