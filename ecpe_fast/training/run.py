@@ -160,7 +160,7 @@ class _Training:
         self._blank, self._corpus, self._threads = blank, corpus, threads
         self._validation, self._fingerprints = data.validation, data.fingerprints
         self._documents, self._start = data.training, start
-        self._untuned = start.settings["threshold"] if start else UNTUNED
+        self._untuned: float = start.settings["threshold"] if start else UNTUNED
         self._history: list[Epoch] = []
         self._members: dict[int, Weights] = {}  # the finished ones, by number
         self.best: Weights = {}  # the best epoch so far, in case of Ctrl-C
