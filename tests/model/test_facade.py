@@ -169,10 +169,11 @@ def test_an_ensemble_averages_its_members_scores(kind):
     assert scores(model, 0.3).keys() == {key for key in mean if mean[key] > 0.3} != set()
 
 
-def peak_bytes(call):
+def peak_bytes(call, *arguments):
     tracemalloc.start()
     try:
-        return call(), tracemalloc.get_traced_memory()[1]
+        call(*arguments)
+        return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
 
@@ -182,12 +183,14 @@ class TestLongInput:
     def test_ten_thousand_clauses(self, kind):
         clauses = [clause for one in stories(20, seed=2) for clause in one.clauses]
         document = [*(clauses + FILLER * 100)[:998], "cat glad", "because rain"]
-        small, small_peak = peak_bytes(lambda: trained(kind).predict(document))
-        large, large_peak = peak_bytes(lambda: trained(kind).predict(document * 10))
+        model = trained(kind)
+        assert (998, 999) in ends(model.predict(document))
+        large = model.predict(document * 10)
         assert len(large.clauses) == 10_000
-        assert (998, 999) in ends(small)
         assert (9998, 9999) in ends(large)
-        assert large_peak < 20 * small_peak  # linear, with the cost of cutting it into sections
+        # Both are read in sections, and the word table is warm by now.
+        small_peak, large_peak = (peak_bytes(model.predict, document * n) for n in (3, 30))
+        assert large_peak < 11 * small_peak
 
     def test_the_last_of_five_thousand_words_counts(self, kind):
         # Barely trained, so that no score has saturated, and with every clause a candidate.
