@@ -7,6 +7,7 @@ Raw texts and span labels come from the folder ECPE_FAST_TEXTS, as texts.py desc
 
 import argparse
 import importlib
+import os
 
 from benchmarks.speed.report import RESULTS, ROOT, publish
 
@@ -34,6 +35,8 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
     parser.add_argument("suites", nargs="*", default="headline", choices=[*SUITES, "all"])
     chosen = parser.parse_args().suites
+    # pip compiles what it installs, so the processes that are timed may keep their bytecode too.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for suite in (name for name in SUITES if name in chosen or "all" in chosen):
         if suite == "chart":
             from benchmarks.speed.chart import draw
