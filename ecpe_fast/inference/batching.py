@@ -1,8 +1,9 @@
 """Many texts, in batches. Each core takes whole batches, while the caller reads and writes."""
 
+from bisect import bisect
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import TypeVar
 
 from ecpe_fast import cpu
@@ -28,11 +29,7 @@ def batches(
     try:
         for given in texts:
             text = given if isinstance(given, str) else content_of(given)
-            if isinstance(text, str):
-                size = len(text) if text.isascii() else 2 * len(text)
-            else:
-                size = sum(map(len, text.clauses)) + len(text.clauses)
-            if size >= characters:
+            if (size := _size(text)) >= characters:
                 check(text)
             batch.append(text)
             room -= size + _TEXT_COST
@@ -45,6 +42,12 @@ def batches(
         raise
     if batch:
         yield batch
+
+
+def _size(text: str | Document) -> int:
+    if isinstance(text, str):
+        return len(text) if text.isascii() else 2 * len(text)
+    return sum(map(len, text.clauses)) + len(text.clauses)
 
 
 def side_by_side(
@@ -70,12 +73,18 @@ def side_by_side(
 
 
 def _ending_together(jobs: Iterator[Texts], threads: int) -> Iterator[Texts]:
-    """The batches of a last round that would leave workers idle are cut into parts."""
-    while batches_of_round := list(islice(jobs, threads)):
-        parts = threads // len(batches_of_round)
-        for batch in batches_of_round:
-            size = -(-len(batch) // parts)
-            yield from (batch[start : start + size] for start in range(0, len(batch), size))
+    """The last batches are cut afresh into equal parts, so that no worker ends early and idles."""
+    held = list(islice(jobs, threads))
+    for job in jobs:
+        if len(held) == threads:
+            yield from held
+            held = []
+        held.append(job)
+    texts = list(chain(*held))
+    edges = list(accumulate((_size(text) + _TEXT_COST for text in texts), initial=0))
+    middles = [(start + end) / 2 for start, end in pairwise(edges)]
+    cuts = [bisect(middles, edges[-1] * part / threads) for part in range(threads + 1)]
+    yield from (texts[start:end] for start, end in pairwise(cuts) if start < end)
 
 
 def _on_workers(

@@ -11,7 +11,7 @@ from ecpe_fast.inference.batching import batches, side_by_side
 
 def numbered(count):
     """Batches of one text each."""
-    return [[number] for number in range(count)]
+    return [[f"{number:02}"] for number in range(count)]
 
 
 def echo(job, run):
@@ -22,7 +22,7 @@ def test_results_keep_their_order_when_later_batches_finish_first():
     second_is_done = threading.Event()
 
     def work(job, run):
-        assert job[0] or second_is_done.wait(60)
+        assert job != ["00"] or second_is_done.wait(60)
         second_is_done.set()
         return job
 
@@ -40,7 +40,7 @@ def test_few_batches_share_the_threads_and_many_take_one_each(jobs, threads, sha
 @pytest.mark.parametrize("in_reading", [False, True])
 def test_a_fault_comes_after_the_results_before_it(threads, sound, in_reading):
     def checked(job, run=None):
-        if job == [sound]:
+        if job == [f"{sound:02}"]:
             raise InputError("faulty")
         return job
 
@@ -77,7 +77,14 @@ def test_endless_empty_texts_still_fill_batches():
     assert 1 < len(next(batches(itertools.repeat(""), 60_000, print))) < 10_000
 
 
-def test_the_last_round_is_shared_among_the_workers_in_order():
-    jobs = [list("ab"), list("cd"), list("efg")]
-    done = list(side_by_side(lambda batch, run: "".join(batch), iter(jobs), threads=2))
-    assert done == ["ab", "cd", "ef", "g"]
+@pytest.mark.parametrize(
+    ("jobs", "expected"),
+    [
+        (["ab", "cd", "efgh"], ["ab", "cd", "ef", "gh"]),
+        (["abcde", "f"], ["abc", "def"]),
+        ([["a" * 900], ["b" * 800]], ["a" * 900, "b" * 800]),
+        ([["a" * 900], "bcd"], ["a" * 900, "bcd"]),
+    ],
+)
+def test_the_last_round_is_shared_evenly_among_the_workers_in_order(jobs, expected):
+    assert list(side_by_side(lambda batch, run: "".join(batch), map(list, jobs), 2)) == expected
