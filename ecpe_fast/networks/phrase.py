@@ -56,6 +56,7 @@ _DEFAULT = Values(
     weight_decay=0.1,
     average=0,
     adversarial=0.14,
+    init_share=0,
     held_out=0.1,
     decoding="overlap",
 )

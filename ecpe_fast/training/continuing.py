@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ecpe_fast.arrays import Floats
 from ecpe_fast.errors import InputError
 from ecpe_fast.model import Contents
 from ecpe_fast.settings import Values
@@ -13,6 +14,7 @@ from ecpe_fast.training.settings import descriptions, settings_for
 # The share of the preset's learning rates grows with the labels, since a few are soon overfitted.
 _MIN_RATE_SHARE, _MAX_RATE_SHARE, _DOCUMENTS_FOR_FULL_RATE = 0.02, 0.5, 4000
 _EPOCHS, _MIN_UPDATES = 5, 30
+_MAX_INIT_SHARE = 0.5
 _CALIBRATION = "positive_weight", "teacher_forcing"  # a change would shift every score
 
 
@@ -26,7 +28,9 @@ def continued_settings(start: Contents, overrides: Mapping[str, Any], documents:
     share = min(max(documents / _DOCUMENTS_FOR_FULL_RATE, _MIN_RATE_SHARE), _MAX_RATE_SHARE)
     gentle |= {n: share * value for n, value in preset.items() if n.endswith("learning_rate")}
     if start.name == "phrase":  # dropout's noise would outweigh what a few labels teach
-        gentle |= {n: share / _MAX_RATE_SHARE * v for n, v in preset.items() if "dropout" in n}
+        plenty = share / _MAX_RATE_SHARE
+        gentle |= {name: plenty * rate for name, rate in preset.items() if "dropout" in name}
+        gentle["init_share"] = min(1 - plenty, _MAX_INIT_SHARE)
     epochs = math.ceil(_MIN_UPDATES / math.ceil(documents / preset["batch_size"]))
     gentle |= {
         "epochs": max(epochs, _EPOCHS),
@@ -44,3 +48,18 @@ def continued_settings(start: Contents, overrides: Mapping[str, Any], documents:
         if shapes(own | gentle | {name: settings[name]}) != shapes(own | gentle):
             raise InputError(f"{name} must stay {gentle[name]}, as in the model to go on from")
     return settings
+
+
+def averaged_with(
+    start: Mapping[str, Floats], weights: dict[str, Floats], share: float
+) -> dict[str, Floats]:
+    """The weights, moved that share of the way back to `start`. New categories' are left alone.
+
+    This undoes more of what was overfitted to a few labels than of what was learned from them.
+    """
+    averaged = dict(weights)
+    for name, old in start.items() if share else ():
+        averaged[name] = weights[name].copy()
+        known = averaged[name][..., : old.shape[-1]]
+        known += share * (old - known)
+    return averaged

@@ -19,7 +19,7 @@ from ecpe_fast.inference.parsing import Text
 from ecpe_fast.model import Model, load
 from ecpe_fast.model.file import Contents, Epoch
 from ecpe_fast.storage.files import PathLike
-from ecpe_fast.training.continuing import continued_settings
+from ecpe_fast.training.continuing import averaged_with, continued_settings
 from ecpe_fast.training.conversations import conversation_settings
 from ecpe_fast.training.corpus import Corpus
 from ecpe_fast.training.data import TrainingData, checked_seed
@@ -180,9 +180,10 @@ class _Training:
         own = cast(TrainingSettings, settings)
         shown.expect(own["ensemble"] * sum(one.epochs for one in schedules(network, own)))
         random = np.random.default_rng([seed, member])
-        for stage, epoch, loss, seconds, weights in fit(
+        for stage, epoch, loss, seconds, fitted in fit(
             network, start, self._corpus, own, random, precision, threads, shown.advance
         ):
+            weights = fitted and averaged_with(start, fitted, own.get("init_share", 0))
             scores = None
             if weights:
                 current = self._model([weights], settings.get("threshold", self._untuned), threads)

@@ -26,6 +26,9 @@ class TrainingSettings(TypedDict, total=False):
     ]
     joined: Annotated[float, About("share of the documents joined to others in each epoch")]
     emotion_free: Annotated[float, About("share of them with their pairs cut out in each epoch")]
+    init_share: Annotated[
+        float, About("phrase, with init: share of the starting weights averaged into the new ones")
+    ]
     held_out: Annotated[float, About("share held out when no validation data is given", 0, 0.5)]
 
 

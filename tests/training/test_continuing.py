@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import ecpe_fast
@@ -44,6 +45,20 @@ def test_a_few_labels_add_a_category_and_words_and_wreck_nothing(kind):
     assert model.evaluate(form(TEST)).pair.f1 > 0.85
     assert not same_weights(model, start)
     assert all((weight == before[name]).all() for name, weight in start.weights.items())
+
+
+def test_a_phrase_model_keeps_half_of_its_old_weights_but_all_of_a_new_category():
+    start, documents = trained("phrase"), phrased(awed(stories(10, seed=3)))
+    averaged, plain = (
+        ecpe_fast.train(documents, init=start, epochs=2, threads=1, **settings).weights
+        for settings in ({}, {"init_share": 0})
+    )
+    for name, old in start.weights.items():
+        width = old.shape[-1]
+        halfway = (old + plain[name][..., :width]) / 2
+        assert not np.array_equal(halfway, old)
+        np.testing.assert_allclose(averaged[name][..., :width], halfway, atol=1e-6)
+        np.testing.assert_array_equal(averaged[name][..., width:], plain[name][..., width:])
 
 
 @pytest.mark.parametrize(
