@@ -51,6 +51,7 @@ def run(options: Namespace) -> None:
             outputs.save(options.html, report.to_html())
         write(
             f"Clause pair F1 {after:.2f} on {len(test)} test documents, from {before:.2f} before.\n"
+            "On so few documents, a difference of 0.05 can be chance.\n"
             "The sample is model-written and model-labelled. For real text, use builtin itself:\n\n"
             "  ecpe-fast themes builtin reviews.csv --text-column review --html report.html\n\n"
             "To teach it your own texts, start with: ecpe-fast convert --help\n"

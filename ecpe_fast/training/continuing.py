@@ -1,11 +1,12 @@
 """Going on from a trained model, without losing what it knew."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ecpe_fast.arrays import Floats
+from ecpe_fast.documents import Document
 from ecpe_fast.errors import InputError
 from ecpe_fast.model import Contents
 from ecpe_fast.settings import Values
@@ -18,8 +19,11 @@ _MAX_INIT_SHARE = 0.5
 _CALIBRATION = "positive_weight", "teacher_forcing"  # a change would shift every score
 
 
-def continued_settings(start: Contents, overrides: Mapping[str, Any], documents: int) -> Values:
+def continued_settings(
+    start: Contents, overrides: Mapping[str, Any], training: Sequence[Document]
+) -> Values:
     """The model's own shape, and a short and gentle form of its preset's training."""
+    documents = len(training)
     preset, known = settings_for(start.name, start.preset, {}, documents), descriptions()
     own = {name: value for name, value in start.settings.items() if name in known}
     gentle = {name: value for name, value in own.items() if known[name][1].predicts}
@@ -30,7 +34,8 @@ def continued_settings(start: Contents, overrides: Mapping[str, Any], documents:
     if start.name == "phrase":  # dropout's noise would outweigh what a few labels teach
         plenty = share / _MAX_RATE_SHARE
         gentle |= {name: plenty * rate for name, rate in preset.items() if "dropout" in name}
-        gentle["init_share"] = min(1 - plenty, _MAX_INIT_SHARE)
+        if any(one.has_phrases for one in training):  # clause labels gain nothing by it
+            gentle["init_share"] = min(1 - plenty, _MAX_INIT_SHARE)
     epochs = math.ceil(_MIN_UPDATES / math.ceil(documents / preset["batch_size"]))
     gentle |= {
         "epochs": max(epochs, _EPOCHS),

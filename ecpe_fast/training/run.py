@@ -120,7 +120,7 @@ def train(
             name = str(documents) if isinstance(documents, str | os.PathLike) else ""
             data = TrainingData(given, validation, share, seed, name, start)
             if start:
-                chosen = continued_settings(start, settings, len(data.training))
+                chosen = continued_settings(start, settings, data.training)
             else:
                 suited = conversation_settings(model, preset, data.training)
                 chosen = settings_for(model, preset, suited | settings, len(data.training))
