@@ -1,12 +1,12 @@
 """Many texts, in batches. Each core takes whole batches, while the caller reads and writes."""
 
-from bisect import bisect
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 from ecpe_fast import cpu
+from ecpe_fast.arrays import offsets_of
 from ecpe_fast.documents import Document
 from ecpe_fast.inference.parsing import Text, content_of
 from ecpe_fast.layers import Run
@@ -81,9 +81,11 @@ def _ending_together(jobs: Iterator[Texts], threads: int) -> Iterator[Texts]:
             held = []
         held.append(job)
     texts = list(chain(*held))
-    edges = list(accumulate((_size(text) + _TEXT_COST for text in texts), initial=0))
-    middles = [(start + end) / 2 for start, end in pairwise(edges)]
-    cuts = [bisect(middles, edges[-1] * part / threads) for part in range(threads + 1)]
+    edges = offsets_of(_size(text) + _TEXT_COST for text in texts)
+    middles = (edges[:-1] + edges[1:]) / 2
+    cuts = middles.searchsorted(
+        [edges[-1] * part / threads for part in range(threads + 1)], "right"
+    )
     yield from (texts[start:end] for start, end in pairwise(cuts) if start < end)
 
 

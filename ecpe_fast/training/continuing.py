@@ -62,9 +62,10 @@ def averaged_with(
 
     This undoes more of what was overfitted to a few labels than of what was learned from them.
     """
-    averaged = dict(weights)
-    for name, old in start.items() if share else ():
-        averaged[name] = weights[name].copy()
+    if not share:
+        return weights
+    averaged = {name: weight.copy() for name, weight in weights.items()}
+    for name, old in start.items():
         known = averaged[name][..., : old.shape[-1]]
         known += share * (old - known)
     return averaged

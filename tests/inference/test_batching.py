@@ -80,6 +80,7 @@ def test_endless_empty_texts_still_fill_batches():
 @pytest.mark.parametrize(
     ("jobs", "expected"),
     [
+        (["ab", "cd", "efg"], ["ab", "cd", "ef", "g"]),
         (["ab", "cd", "efgh"], ["ab", "cd", "ef", "gh"]),
         (["abcde", "f"], ["abc", "def"]),
         ([["a" * 900], ["b" * 800]], ["a" * 900, "b" * 800]),
